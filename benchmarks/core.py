@@ -15,7 +15,7 @@ from gd_core import Plan, Problem, Run, decay, descend
 from gd_core.arrays import Floats
 from gd_core.datasets import Dataset, line
 from gd_core.exact import design
-from gd_lab.experiment import record
+from gd_lab.runs.experiment import record
 
 Job = Callable[[], object]
 MILLION = 1_000_000

@@ -6,10 +6,10 @@ from functools import partial
 import pandas as pd
 
 from benchmarks.report import Result, seconds
-from gd_lab.experiment import Experiment, record
 from gd_lab.export import FORMATS, files
+from gd_lab.runs.experiment import Experiment, record
+from gd_lab.runs.study import prepare
 from gd_lab.settings import from_query
-from gd_lab.study import prepare
 
 
 def measure() -> Iterator[Result]:

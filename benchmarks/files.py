@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.report import Result, seconds
-from gd_lab.tables import read
+from gd_lab.files import read
 
 MILLION = 1_000_000
 SHEET_ROWS = 30_000

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gd_lab import summary
 from gd_lab.errors import InputError
-from gd_lab.experiment import Experiment, record
+from gd_lab.runs.experiment import Experiment, record
+from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, Setting, names_in, strictly
-from gd_lab.study import prepare
+from gd_lab.text import summary
 
 if TYPE_CHECKING:
-    from gd_lab.tables import Table
+    from gd_lab.files import Table
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -83,10 +83,10 @@ def run(file: Path | None, export: Path | None, as_json: bool, **texts: tuple[st
 
 
 def _read(file: Path, sheet: str | None) -> "Table":
-    from gd_lab import tables
+    from gd_lab import files
 
     with file.open("rb") as source:
-        return tables.read(source.read(tables.MAX_BYTES + 1), sheet)
+        return files.read(source.read(files.MAX_BYTES + 1), sheet)
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gd_lab import race
+from gd_lab.runs import race
 from gd_lab.scenes import compare
 from gd_lab.ui import stage, verdict, visit, work
 from gd_lab.ui.text import plain

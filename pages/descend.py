@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from gd_lab import wording
 from gd_lab.scenes import descend
+from gd_lab.text import wording
 from gd_lab.ui import numbers, stage, verdict, visit, work
 
 now = visit.current()

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from gd_lab import wording
 from gd_lab.scenes import rates
+from gd_lab.text import wording
 from gd_lab.ui import controls, stage, verdict, visit, work
 
 now = visit.current()

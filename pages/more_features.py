@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gd_lab import hardness
+from gd_lab.runs import conditioning
 from gd_lab.scenes import features
 from gd_lab.ui import model, numbers, stage, verdict, visit, work
 
@@ -14,7 +14,7 @@ run = work.shown(now.settings, straight=False)
 with row:
     model.choose_slice(now, run.study)
 
-verdict.show(run, hardness.described(run.study))
+verdict.show(run, conditioning.described(run.study))
 stage.play(features.scene(run, now.settings))
 
 with st.container(key="below"):

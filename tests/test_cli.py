@@ -9,8 +9,8 @@ import pytest
 
 from gd_core.datasets import line
 from gd_lab import cli
-from gd_lab.presets import PRESETS
 from gd_lab.settings import names_in
+from gd_lab.settings.presets import PRESETS
 
 LINE_FIT = (3.8115614991, 3.2389235194)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from gd_core import Plan, Problem, diagnose, tune
-from gd_lab.tables import read, select
+from gd_lab.files import read, select
 from tests.core.cases import SOLVERS, true_excess
 
 FOLDER = Path(os.environ.get("GD_LAB_CORPUS", ""))

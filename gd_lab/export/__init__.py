@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from gd_lab.errors import InputError
-from gd_lab.experiment import Experiment
 from gd_lab.export.page import as_page
 from gd_lab.export.script import as_script, needs_sheet
 from gd_lab.export.sheets import steps_sheet
+from gd_lab.runs.experiment import Experiment
 
 __all__ = ["FORMATS", "files", "needs_sheet", "save"]
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from gd_core import Plan
 from gd_core.stopping import PATIENCE
-from gd_lab.experiment import Experiment
 from gd_lab.export import rounding
 from gd_lab.export.source import assignment, design_of, indented
+from gd_lab.runs.experiment import Experiment
 
 _VELOCITY = "velocity = beta * velocity + gradient"
 UPDATES = {

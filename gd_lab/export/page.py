@@ -7,11 +7,11 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from gd_lab import wording
-from gd_lab.experiment import Experiment
 from gd_lab.player import assets
+from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes import descend, features
 from gd_lab.settings import Settings
+from gd_lab.text import wording
 
 
 def as_page(experiment: Experiment) -> bytes:

@@ -4,7 +4,7 @@ import numpy as np
 
 from gd_core import Problem
 from gd_core.rules import ADAPTIVE
-from gd_lab.experiment import Experiment
+from gd_lab.runs.experiment import Experiment
 
 NUDGE = 1 - 1e-15
 LONGEST_TRIAL = 100_000  # steps; a longer run is given the careful script untried

@@ -4,13 +4,13 @@ import textwrap
 from pathlib import Path
 
 from gd_core.arrays import Floats
-from gd_lab import wording
-from gd_lab.experiment import Experiment
 from gd_lab.export.descent_lines import descent_lines
 from gd_lab.export.exact_lines import exact_lines
 from gd_lab.export.sheets import data_sheet
 from gd_lab.export.source import assignment
-from gd_lab.study import Study
+from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.study import Study
+from gd_lab.text import wording
 
 NUMBERS_HELD = 4000  # more data than this goes into a CSV beside the script
 METHODS = {

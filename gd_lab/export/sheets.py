@@ -7,7 +7,7 @@ import numpy as np
 
 from gd_core.arrays import Floats, Ints
 from gd_core.datasets import Dataset
-from gd_lab.experiment import Experiment
+from gd_lab.runs.experiment import Experiment
 
 
 def steps_sheet(experiment: Experiment) -> bytes:

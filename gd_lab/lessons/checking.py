@@ -1,10 +1,10 @@
 """Run a lesson, to see whether it tells the truth and can be solved."""
 
 from gd_lab.errors import InputError
-from gd_lab.experiment import Experiment, record
 from gd_lab.lessons.lesson import Lesson
+from gd_lab.runs.experiment import Experiment, record
+from gd_lab.runs.study import prepare
 from gd_lab.settings import Settings
-from gd_lab.study import prepare
 
 
 def played(settings: Settings, view: str) -> Experiment:

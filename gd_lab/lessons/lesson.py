@@ -5,10 +5,10 @@ import pkgutil
 from dataclasses import dataclass
 
 from gd_lab.errors import InputError
-from gd_lab.experiment import Experiment
 from gd_lab.lessons.claims import Claim
+from gd_lab.runs.experiment import Experiment
 from gd_lab.settings import Settings
-from gd_lab.wording import number
+from gd_lab.text.wording import number
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from gd_core.arrays import Floats, Ints
 from gd_lab.errors import InputError
-from gd_lab.experiment import Experiment
+from gd_lab.runs.experiment import Experiment
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ import numpy as np
 
 from gd_core import Problem
 from gd_core.arrays import Floats, Ints
-from gd_lab import wording
-from gd_lab.experiment import Experiment
+from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.cost_panel import CostPanel
 from gd_lab.scenes.data_panel import DataPanel
 from gd_lab.scenes.drawing import LOOKS, SPARE_LOOKS, Look, lines
 from gd_lab.scenes.scene import Json, Scene, choice, digest, pace, reading
 from gd_lab.settings import Settings
+from gd_lab.text import wording
 
 FRAMES_IN_ALL = 3600  # shared out among the runs, which bounds what is sent
 

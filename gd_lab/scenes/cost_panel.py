@@ -17,7 +17,7 @@ from gd_lab.scenes.drawing import (
     track,
 )
 from gd_lab.scenes.scene import Panel, digest
-from gd_lab.wording import number
+from gd_lab.text.wording import number
 
 
 class CostPanel:

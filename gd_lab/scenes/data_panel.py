@@ -4,7 +4,8 @@ import numpy as np
 
 from gd_core import Problem
 from gd_core.arrays import Floats
-from gd_lab.experiment import Experiment
+from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.study import Study
 from gd_lab.scenes.drawing import (
     INK,
     LOOKS,
@@ -20,8 +21,7 @@ from gd_lab.scenes.drawing import (
     within_reach,
 )
 from gd_lab.scenes.scene import Json, Panel, digest
-from gd_lab.study import Study
-from gd_lab.wording import counted, equation, short
+from gd_lab.text.wording import counted, equation, short
 
 DAY = 86_400_000  # Plotly counts dates in milliseconds
 TRAIL = (1, 2, 3, 5, 8, 12, 18, 27, 40)  # how many frames old each fading line is

@@ -1,7 +1,7 @@
 """One straight-line run: the line, the bowl and the cost on one clock."""
 
-from gd_lab.experiment import Experiment
-from gd_lab.scenes import board
+from gd_lab.runs.experiment import Experiment
+from gd_lab.scenes import worked_step
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.cost_panel import CostPanel
 from gd_lab.scenes.data_panel import DataPanel
@@ -27,13 +27,13 @@ def scene(
     else:
         data.add_moving("line", record.path, lines(look.color, 3, name="this guess"), trail=True)
         data.add_rings(experiment)
-        board.add_residuals(experiment, data)
+        worked_step.add_residuals(experiment, data)
 
     bowl = BowlPanel(problem, [record.path], equal=settings["equal"])
     bowl.add_landmarks(start=moves)
     if moves:
         bowl.add_path("path", record.path, look)
-        board.add_gradients(experiment, bowl)
+        worked_step.add_gradients(experiment, bowl)
     if live:
         data.allow_moving_points()
     if live and moves:
@@ -56,8 +56,8 @@ def scene(
         times=pace(len(record.steps)),
         readout=readout(experiment),
         choices=[choice(settings, name) for name in views if live],
-        board=board.general(experiment),
-        worked=board.worked(experiment, data, bowl, asked) if moves else None,
+        board=worked_step.general(experiment),
+        worked=worked_step.worked(experiment, data, bowl, asked) if moves else None,
     )
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from gd_core.arrays import Floats
 from gd_lab.scenes.scene import Json
-from gd_lab.wording import number, short
+from gd_lab.text.wording import number, short
 
 INK = "currentColor"
 GOLD = "#e6a700"

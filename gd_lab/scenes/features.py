@@ -3,7 +3,8 @@
 import numpy as np
 
 from gd_core.arrays import Floats
-from gd_lab.experiment import Experiment
+from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.study import DRAWN, Study, sample
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.cost_panel import CostPanel
 from gd_lab.scenes.data_panel import DataPanel
@@ -28,8 +29,7 @@ from gd_lab.scenes.drawing import (
 )
 from gd_lab.scenes.scene import Panel, Scene, digest, pace, reading
 from gd_lab.settings import Settings
-from gd_lab.study import DRAWN, Study, sample
-from gd_lab.wording import short, vector
+from gd_lab.text.wording import short, vector
 
 NUMBERS_IN_ALL = 40_000  # that move, in all frames together; this bounds what is sent
 PREDICTED = 80  # rows that move in "predicted against actual"

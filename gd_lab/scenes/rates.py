@@ -10,7 +10,7 @@ from gd_core.forecast import stable_below
 from gd_core.plan import MAX_ROWS_SEEN
 from gd_core.sweep import sweep
 from gd_lab.errors import InputError
-from gd_lab.experiment import Experiment
+from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.drawing import (
     GOLD,
@@ -28,7 +28,7 @@ from gd_lab.scenes.drawing import (
 )
 from gd_lab.scenes.scene import Json, Panel, Scene, choice, digest, reading
 from gd_lab.settings import Settings
-from gd_lab.wording import counted, number
+from gd_lab.text.wording import counted, number
 
 LIMIT = "#d62728"
 POINTS = 64  # of each path: every step at first, then ever wider apart

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from gd_lab.runs.study import Study
 from gd_lab.scenes.data_panel import DataPanel
 from gd_lab.scenes.scene import Scene
-from gd_lab.study import Study
 
 
 def scene(study: Study) -> Scene:

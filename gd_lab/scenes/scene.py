@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from gd_core.arrays import Floats, Ints
-from gd_lab.kinds import Choice
 from gd_lab.settings import TABLE, Settings
+from gd_lab.settings.value_types import Choice
 
 Json = dict[str, Any]
 

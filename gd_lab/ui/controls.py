@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from gd_lab.kinds import Choice, Switch
 from gd_lab.settings import TABLE
+from gd_lab.settings.value_types import Choice, Switch
 from gd_lab.ui import visit
 from gd_lab.ui.visit import Form
 

@@ -16,7 +16,7 @@ from gd_lab.ui.text import plain
 from gd_lab.ui.visit import Visit
 
 if TYPE_CHECKING:
-    from gd_lab.tables import Ambiguous
+    from gd_lab.files import Ambiguous
 
 
 @cache

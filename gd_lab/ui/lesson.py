@@ -6,15 +6,15 @@ import streamlit as st
 
 from gd_lab import lessons
 from gd_lab.errors import InputError
-from gd_lab.experiment import Experiment
 from gd_lab.lessons import Lesson
+from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes import compare, descend, features, rows
 from gd_lab.scenes.scene import Scene
 from gd_lab.settings import Settings
+from gd_lab.text.wording import short
 from gd_lab.ui import controls, stage, verdict, work
 from gd_lab.ui.text import plain
 from gd_lab.ui.visit import Attempt, Visit
-from gd_lab.wording import short
 
 
 def offer(now: Visit) -> dict[str, Lesson]:

@@ -5,9 +5,9 @@ from functools import partial
 import streamlit as st
 
 from gd_core.datasets import GENERATED, insurance
+from gd_lab.runs.study import Study
 from gd_lab.scenes.features import coefficient_names, slice_of
 from gd_lab.settings import MAX_FEATURES, Settings
-from gd_lab.study import Study
 from gd_lab.ui import controls, work
 from gd_lab.ui.visit import Visit
 

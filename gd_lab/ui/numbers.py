@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import streamlit as st
 
-from gd_lab import prediction
 from gd_lab.errors import InputError
-from gd_lab.experiment import Experiment
+from gd_lab.runs import prediction
+from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes.features import coefficient_names
+from gd_lab.text.wording import number, short
 from gd_lab.ui import controls, visit
 from gd_lab.ui.text import plain
-from gd_lab.wording import number, short
 
 DIGITS = 10
 

@@ -15,8 +15,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import net_util, runtime
 from streamlit.runtime.stats import CacheStat
 
-from gd_lab import memory
 from gd_lab.player import assets
+from gd_lab.server import cache
 
 SWEEP_EVERY = 5  # seconds
 REFUSED = "application/x-no-room"  # the type of the empty file that stands for a refused one
@@ -38,7 +38,7 @@ async def _warm_up() -> None:
     """Do what a first visit or a first upload would otherwise make everyone wait for."""
     await asyncio.to_thread(assets.compressed, assets.PLOTLY)
     await asyncio.sleep(2)  # the visitor who started the server comes first
-    await asyncio.to_thread(import_module, "gd_lab.tables")
+    await asyncio.to_thread(import_module, "gd_lab.files")
     gc.collect()
     gc.freeze()  # later collections need not look through the imported modules
 
@@ -48,7 +48,7 @@ async def _sweep() -> None:
     while True:
         await asyncio.sleep(SWEEP_EVERY)
         server, grace = runtime.get_instance(), st.get_option("server.disconnectedSessionTTL")
-        gone = memory.sweep(server.is_active_session, grace)
+        gone = cache.sweep(server.is_active_session, grace)
         for session in gone:
             server.close_session(session)
         if gone:
@@ -92,10 +92,10 @@ class UploadGate:
         if scope.get("method") != "PUT":
             return await self.app(scope, receive, send)
         headers, server = MutableHeaders(scope=scope), runtime.get_instance()
-        size = int(headers.get("content-length", st.get_option("server.maxUploadSize") * memory.MB))
+        size = int(headers.get("content-length", st.get_option("server.maxUploadSize") * cache.MB))
         stats = chain.from_iterable(server.uploaded_file_mgr.get_stats().values())
         unread = sum(stat.byte_length for stat in stats if isinstance(stat, CacheStat))
-        if memory.uploaded_bytes() + unread + self.on_the_way + size > memory.room():
+        if cache.uploaded_bytes() + unread + self.on_the_way + size > cache.room():
             while (await receive()).get("more_body"):
                 pass
             del headers["content-length"]

@@ -9,8 +9,9 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
-from gd_lab import export, worker
-from gd_lab.experiment import Experiment
+from gd_lab import export
+from gd_lab.runs.experiment import Experiment
+from gd_lab.server import jobs
 from gd_lab.settings import Settings
 
 CSV_CELLS = 12_000_000  # a download is held in the server's memory
@@ -79,7 +80,7 @@ def is_local(link: str) -> bool:
 def _content(run: Experiment, name: str) -> bytes:
     job = partial(export.files, run, name)
     long = max(run.steps * name.endswith(".csv"), run.problem.m) * run.problem.d > 50_000
-    files = worker.apart(job) if long else job()
+    files = jobs.apart(job) if long else job()
     if len(files) == 1:
         return files[name]
     packed = io.BytesIO()

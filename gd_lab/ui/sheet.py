@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from gd_lab import tables
+from gd_lab import files
 from gd_lab.errors import InputError
-from gd_lab.memory import Upload
-from gd_lab.study import Study
+from gd_lab.runs.study import Study
+from gd_lab.server.cache import Upload
+from gd_lab.text.wording import counted, short, title
 from gd_lab.ui import work
 from gd_lab.ui.text import plain
 from gd_lab.ui.visit import Visit
-from gd_lab.wording import counted, short, title
 
 SHOWN_ROWS = 1000  # a table of more is shown in part, and cannot be edited
 SHOWN_CELLS = 50_000
@@ -95,7 +95,7 @@ def _edit(now: Visit, name: str, cells: pd.DataFrame) -> int:
 
 
 def _keep(now: Visit, name: str, edited: pd.DataFrame, unedited: pd.DataFrame) -> None:
-    table, old = tables.from_frame(edited), now.locker.upload
+    table, old = files.from_frame(edited), now.locker.upload
     if old:
         table = replace(old.table, columns=table.columns, row_numbers=table.row_numbers)
         now.locker.keep(Upload(name, table, old.workbook, unedited))

@@ -4,8 +4,9 @@ import streamlit as st
 
 from gd_core import Plan
 from gd_core.datasets import GENERATED
-from gd_lab import race, wording
+from gd_lab.runs import race
 from gd_lab.settings import MAX_PINS
+from gd_lab.text import wording
 from gd_lab.ui import uploads
 from gd_lab.ui.controls import buttons, control, rate_slider
 from gd_lab.ui.text import plain

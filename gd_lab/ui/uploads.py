@@ -5,14 +5,14 @@ from functools import partial
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from gd_lab import memory
-from gd_lab.edits import edited
 from gd_lab.errors import InputError
-from gd_lab.memory import Upload
-from gd_lab.study import usable_table
+from gd_lab.runs.study import usable_table
+from gd_lab.server import cache
+from gd_lab.server.cache import Upload
+from gd_lab.settings.edits import edited
+from gd_lab.text.wording import short
 from gd_lab.ui import controls, server, work
 from gd_lab.ui.visit import Visit
-from gd_lab.wording import short
 
 QUICK = 500_000  # bytes of text that the server reads without a worker
 
@@ -36,7 +36,7 @@ def _uploaded(now: Visit, key: str) -> None:
     if file := st.session_state.pop(key, None):
         now.uploads += 1
         if file.type == server.REFUSED:
-            now.messages.append(memory.NO_ROOM)
+            now.messages.append(cache.NO_ROOM)
         else:
             now.locker.arriving = (file.name, file.getvalue())
         if context := get_script_run_ctx():

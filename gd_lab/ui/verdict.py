@@ -7,8 +7,8 @@ from functools import partial
 import streamlit as st
 
 from gd_core.problem import NARROW
-from gd_lab import wording
-from gd_lab.experiment import Experiment
+from gd_lab.runs.experiment import Experiment
+from gd_lab.text import wording
 from gd_lab.ui import controls, visit
 from gd_lab.ui.text import plain
 

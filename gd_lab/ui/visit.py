@@ -11,11 +11,11 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gd_core import Plan
-from gd_lab.edits import edited
 from gd_lab.errors import InputError
-from gd_lab.experiment import Experiment
-from gd_lab.memory import Locker
+from gd_lab.runs.experiment import Experiment
+from gd_lab.server.cache import Locker
 from gd_lab.settings import TABLE, Settings, names_in, parse
+from gd_lab.settings.edits import edited
 
 Query = dict[str, list[str]]
 

@@ -11,12 +11,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from gd_core import Plan
-from gd_lab import memory, worker
 from gd_lab.errors import InputError
-from gd_lab.experiment import Experiment, record
-from gd_lab.memory import S, Upload
+from gd_lab.runs.experiment import Experiment, record
+from gd_lab.runs.study import Study, identity, prepare
+from gd_lab.server import jobs
+from gd_lab.server.cache import RESULTS, STUDIES, S, Upload
 from gd_lab.settings import Settings
-from gd_lab.study import Study, identity, prepare
 from gd_lab.ui import visit
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ def study(settings: Settings, straight: bool = True) -> Study:
     heavy = rows * max(columns, len(settings["x"])) * settings["degree"] > SMALL
     key = (identity(settings), straight)
     job = partial(prepare, settings, table, straight)
-    kept = upload.cache if upload else memory.STUDIES
+    kept = upload.cache if upload else STUDIES
     return kept.get(key, lambda: watched(job, "Fitting the rows", key, heavy))
 
 
@@ -69,17 +69,17 @@ def feature(run: Experiment) -> Experiment:
 
 def default_columns(settings: Settings) -> tuple[str, str]:
     """The x and y of the visitor's table that are used unless others are chosen."""
-    from gd_lab import tables  # pandas takes long to import, and only files need it
+    from gd_lab import files  # pandas takes long to import, and only files need it
 
     upload = _upload(settings)
     assert upload
-    return tables.default_columns(upload.table, settings["x"][:1], settings["y"])
+    return files.default_columns(upload.table, settings["x"][:1], settings["y"])
 
 
 def result(settings: Settings, key: Hashable, job: Callable[[], S]) -> S:
     """What the job makes from these settings' data, which `key` tells from all else it could."""
     upload, key = _upload(settings), (identity(settings), key)
-    kept = upload.cache if upload else memory.RESULTS
+    kept = upload.cache if upload else RESULTS
     return kept.get(key, lambda: watched(job, "Descending", key))
 
 
@@ -107,7 +107,7 @@ def watched(job: Callable[[], T], doing: str, key: Hashable, heavy: bool = False
             if (seconds := time.monotonic() - began) > PATIENCE:
                 progress_bar().progress(share, f"{doing}… {seconds:.0f} s")
 
-        return (worker.apart if heavy else worker.soon)(job, watch)
+        return (jobs.apart if heavy else jobs.soon)(job, watch)
 
 
 def _upload(settings: Settings) -> Upload | None:

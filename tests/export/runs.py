@@ -4,9 +4,9 @@ import numpy as np
 
 from gd_core import Problem
 from gd_core.datasets import Dataset, line
-from gd_lab.experiment import Experiment, record
+from gd_lab.runs.experiment import Experiment, record
+from gd_lab.runs.study import Study, prepare
 from gd_lab.settings import from_query
-from gd_lab.study import Study, prepare
 
 HOSTILE_NAMES = (
     "</script><img src=x>",

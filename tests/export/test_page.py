@@ -5,8 +5,8 @@ from html.parser import HTMLParser
 
 import pytest
 
-from gd_lab import wording
 from gd_lab.export import files
+from gd_lab.text import wording
 from tests.export.runs import HOSTILE_NAMES, experiment, named
 
 

@@ -14,7 +14,7 @@ from gd_core.datasets import line
 from gd_core.rules import RULES
 from gd_core.sampling import SAMPLINGS
 from gd_lab.export import files, save
-from gd_lab.presets import PRESETS
+from gd_lab.settings.presets import PRESETS
 from tests.export.runs import HOSTILE_NAMES, experiment, named, of_columns
 
 X = line(30).x[:, 0]

@@ -1,8 +1,8 @@
 import pytest
 
 from app import PAGES
-from gd_lab.presets import PRESETS
 from gd_lab.settings import TABLE
+from gd_lab.settings.presets import PRESETS
 
 
 def test_it_opens_on_a_run_that_converges(page):

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from gd_core import Problem
 from gd_core.datasets import Dataset, line
-from gd_lab import race
-from gd_lab.experiment import Experiment, record
+from gd_lab.runs import race
+from gd_lab.runs.experiment import Experiment, record
+from gd_lab.runs.study import Study, prepare
 from gd_lab.scenes import compare, descend, features, rates
 from gd_lab.scenes.scene import pace, pack
 from gd_lab.settings import from_query
-from gd_lab.study import Study, prepare
 
 
 def experiment(query, study=None):

@@ -1,0 +1,36 @@
+"""A user's file, as columns of numbers.
+
+>>> table = read(b"Rainfall\\nyear;mm\\n2020;1,5\\n2021;2,5\\nTotal;4\\n")
+>>> select(table, ["year"], "mm").y
+array([1.5, 2.5])
+"""
+
+from gd_lab.files.columns import Ambiguous, Column
+from gd_lab.files.limits import (
+    MAX_BYTES,
+    MAX_CELLS,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    MAX_SHEET_CELLS,
+    MAX_UNPACKED_BYTES,
+)
+from gd_lab.files.reading import read
+from gd_lab.files.selection import Selection, default_columns, select
+from gd_lab.files.table import Table, from_frame
+
+__all__ = [
+    "MAX_BYTES",
+    "MAX_CELLS",
+    "MAX_COLUMNS",
+    "MAX_ROWS",
+    "MAX_SHEET_CELLS",
+    "MAX_UNPACKED_BYTES",
+    "Ambiguous",
+    "Column",
+    "Selection",
+    "Table",
+    "default_columns",
+    "from_frame",
+    "read",
+    "select",
+]

@@ -1,0 +1,159 @@
+"""Settings and a table -> the data to fit, with its exact answer."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gd_core import Problem, datasets
+from gd_core.arrays import Floats, Ints
+from gd_core.datasets import Dataset
+from gd_lab.errors import InputError
+from gd_lab.settings import Settings, names_in
+
+if TYPE_CHECKING:
+    from gd_lab.files import Table
+
+DRAWN = 1000  # rows; more than this are drawn as a sample
+MAX_NUMBERS = 25_000_000  # rows times x columns; a link may name one column many times
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Study:
+    """All that a run needs from the data. It is made once, however many runs follow."""
+
+    data: Dataset  # the training rows
+    problem: Problem
+    held: Problem | None  # the held-out rows
+    skipped: dict[str, Ints]  # the file's rows that were left out, by reason
+
+    @property
+    def rows_skipped(self) -> int:
+        return sum(map(len, self.skipped.values()))
+
+    @property
+    def nbytes(self) -> int:
+        parts = [self.problem, self.held] if self.held else [self.problem]
+        rows = sum(part.x.nbytes + part.y.nbytes + 32 * part.d**2 for part in parts)
+        return rows + 8 * self.rows_skipped + 16_000
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """What each coefficient after the intercept multiplies."""
+        names = self.data.x_names
+        powers = range(2, self.problem.degree + 1)
+        return names + tuple(names[0] + str(n).translate(SUPERSCRIPTS) for n in powers)
+
+    @cached_property
+    def drawn(self) -> Ints:
+        return sample(self.problem.m, DRAWN)
+
+    @cached_property
+    def x_span(self) -> Floats:
+        """The least and the greatest value of the first x, held-out rows included."""
+        x = np.concatenate([part.x[:, 0] for part in (self.problem, self.held) if part])
+        return np.array([x.min(), x.max()])
+
+
+def sample(m: int, most: int) -> Ints:
+    """All of m rows, or as many as `most`, each as likely as any other."""
+    if m <= most:
+        return np.arange(m)
+    return np.sort(np.random.default_rng(0).choice(m, most, replace=False))
+
+
+def identity(settings: Settings) -> tuple[Any, ...]:
+    """Every value that `prepare` looks at."""
+    return tuple(settings[name] for name in names_in("data", "file") if name != "preset")
+
+
+def usable_table(content: bytes, sheet: str | None) -> "Table":
+    """A file's table, unless no choice that is left to make could get a fit out of it."""
+    from gd_lab import files  # pandas takes long to import, and only files need it
+
+    table = files.read(content, sheet)
+    if sheet or len(table.sheets) < 2:
+        with suppress(files.Ambiguous):
+            files.select(table)
+    return table
+
+
+def prepare(settings: Settings, table: "Table | None" = None, straight: bool = False) -> Study:
+    """With `straight`, keep only the first x, as the straight-line pages do."""
+    skipped: dict[str, Ints] = {}
+    x = settings["x"][:1] if straight else settings["x"]
+    if (rows := table.rows if table else settings["rows"]) * len(x) > MAX_NUMBERS:
+        raise InputError(
+            f"{rows:,} rows by {len(x)} x columns is over the limit of {MAX_NUMBERS:,} numbers."
+        )
+    if settings["data"] != "file":
+        data = _built_in(settings, x)
+    elif table is None:
+        raise InputError("data=file needs a file: give one with --file.")
+    else:
+        from gd_lab.files import select  # pandas takes long to import, and only files need it
+
+        chosen = select(table, x, settings["y"], settings["decimal"], settings["dates"])
+        data = Dataset(chosen.x, chosen.y, tuple(chosen.x_names), chosen.y_name, chosen.x_dates[0])
+        skipped = chosen.skipped
+    degree, share = (1, 0.0) if straight else (settings["degree"], settings["holdout"])
+    if degree > 1 and len(settings["x"]) > 1:
+        raise InputError(f"degree {degree} needs a single x, and {len(settings['x'])} are chosen.")
+    if straight or degree > 1:
+        data = replace(data, x=np.ascontiguousarray(data.x[:, :1]), x_names=data.x_names[:1])
+    data = _with_points(data, settings["point"])
+
+    try:
+        held = None
+        if share:
+            out = _held_out(len(data.y), share, settings["data_seed"])
+            held = Problem(data.x[out], data.y[out], degree=degree)
+            data = replace(data, x=data.x[~out], y=data.y[~out])
+        return Study(data, Problem(data.x, data.y, degree=degree), held, skipped)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def _built_in(settings: Settings, x: tuple[str, ...]) -> Dataset:
+    name = settings["data"]
+    if name in datasets.GENERATED:
+        data = datasets.GENERATED[name](settings["rows"], settings["noise"], settings["data_seed"])
+    else:
+        data = datasets.insurance()
+    names = [*data.x_names]
+    positions = {str(i): i for i in range(len(names))} | {name: i for i, name in enumerate(names)}
+    for column in x:
+        if column not in positions:
+            raise InputError(f"The {name} data has no x “{column}”. It has: {', '.join(names)}.")
+    if settings["y"] not in (None, data.y_name):
+        raise InputError(f"The {name} data has no y “{settings['y']}”. It has: {data.y_name}.")
+    if not x:
+        return data
+    chosen = [positions[column] for column in x]
+    return replace(data, x=data.x[:, chosen], x_names=tuple(names[i] for i in chosen))
+
+
+def _with_points(data: Dataset, points: tuple[tuple[float, float, float], ...]) -> Dataset:
+    if not points:
+        return data
+    if data.x.shape[1] > 1:
+        raise InputError("point moves a row of data with one x, and this has several.")
+    pairs = np.column_stack([data.x, data.y])
+    for row, x, y in points:
+        if not (row.is_integer() and 0 <= row <= len(pairs)):
+            raise InputError(f"point must name a row from 0 to {len(pairs):,}, not {row:g}.")
+        if row == len(pairs):
+            pairs = np.vstack([pairs, [x, y]])
+        pairs[int(row)] = x, y
+    return replace(data, x=pairs[:, :1], y=pairs[:, 1])
+
+
+def _held_out(m: int, share: float, seed: int) -> np.ndarray:
+    count = max(1, round(share * m))
+    if m - count < 2:
+        raise InputError(f"holdout {share:g} leaves fewer than two of the {m} rows to train on.")
+    mask: np.ndarray = np.random.RandomState(seed).permutation(m) < count
+    return mask

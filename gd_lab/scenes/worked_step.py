@@ -1,0 +1,155 @@
+"""One step, as it would be written on the board."""
+
+import numpy as np
+
+from gd_core.arrays import Floats
+from gd_lab.runs.experiment import Experiment
+from gd_lab.scenes.bowl_panel import BowlPanel
+from gd_lab.scenes.data_panel import DataPanel
+from gd_lab.scenes.drawing import INK, LOOKS, PINK, gapped, lines, track
+from gd_lab.scenes.scene import Json
+from gd_lab.text.wording import counted, number, title, vector
+
+OPENING = 12  # steps whose boards are sent ahead
+LISTED = 4  # rows; a larger batch lists its first three
+SEGMENTS = 20  # residuals drawn
+DIGITS = 6  # enough for a calculator to agree to five
+
+
+def general(experiment: Experiment) -> Json:
+    """The rule in symbols, for while the run plays."""
+    if not experiment.steps:
+        text = ["SVD solves for the bottom of the bowl directly, so there are no steps to play."]
+        svd = experiment.plan.solver == "svd"
+        return {
+            "title": "No steps",
+            "lines": text if svd else ["The first step already overflows."],
+        }
+    size = experiment.batches.size
+    rows = f"all {size:,} rows" if experiment.batches.full else counted(size, "row")
+    move = "gradient" if experiment.plan.rule == "plain" else "direction"
+    return {
+        "title": "What each step does",
+        "lines": [
+            f"1. Take {rows}, and find the residual r = ŷ − y{' of each' * (size > 1)}.",
+            f"2. Find which way is uphill: gradient = {_factor(experiment, size)} · (Σ r, Σ r·x).",
+            f"3. Step the other way: new θ = θ − η · {move}{_by_rule(experiment)}.",
+        ],
+        "hint": "Pause, and step from the start, to see it worked out with real numbers.",
+    }
+
+
+def add_residuals(experiment: Experiment, data: DataPanel) -> None:
+    """Empty traces, which a board fills in."""
+    color = LOOKS[experiment.plan.solver].color
+    data.panel.traces += [
+        lines(color, 1.5, "dot", "line before", meta={"mark": "before"}),
+        lines(PINK, 1.5, name="residuals", meta={"mark": "residuals"}),
+    ]
+
+
+def add_gradients(experiment: Experiment, bowl: BowlPanel) -> None:
+    """Empty traces, which a board fills in."""
+    bowl.panel.traces.append(lines(INK, 2, name="−gradient, all rows", meta={"mark": "full"}))
+    if not experiment.batches.full:
+        bowl.panel.traces.append(lines(PINK, 2, name="this batch's", meta={"mark": "batch"}))
+
+
+def worked(experiment: Experiment, data: DataPanel, bowl: BowlPanel, asked: int | None) -> Json:
+    """The boards of the opening steps and of a later one that was asked for, with their marks.
+
+    Each mark is a track, and a board names its frame in them.
+    """
+    record, problem = experiment.record, experiment.problem
+    frames = np.flatnonzero((record.steps <= OPENING) | (record.steps == asked))[1:]
+    before, gradients = record.before[frames], record.gradients[frames]
+    rows = record.rows[frames, :SEGMENTS]
+    if experiment.batches.full:
+        rows = np.tile(np.arange(min(problem.m, SEGMENTS)), (len(frames), 1))
+    real, rows = rows < problem.m, rows % problem.m
+    x, y = problem.x[rows, 0], problem.y[rows]
+    used = (x - problem.mean[1]) / problem.std[1]
+    guess = before[:, :1] + before[:, 1:] * used
+    table = np.stack([used, y, guess, guess - y, (guess - y) * used], axis=-1)
+    steps, seen = record.steps[frames], experiment.batches.rows_seen
+    etas, sizes = experiment.etas(steps).tolist(), (seen(steps) - seen(steps - 1)).tolist()
+    boards = {0: _start(experiment)}
+    for i, frame in enumerate(frames):
+        listed = rows[i, : sizes[i] if sizes[i] <= LISTED else LISTED - 1].tolist()
+        board = _sums(experiment, frame, listed, table[i], etas[i], sizes[i])
+        boards[int(steps[i])] = board | {"frame": i}
+
+    x = np.where(real, x * data.unit, np.nan).ravel()
+    ends = np.column_stack([y.ravel(), guess.clip(-1e30, 1e30).ravel()])
+    full, batch = _arrows(bowl, before, np.stack([problem.gradient(before), gradients]))
+    marks = {
+        "before": track(data.xs * data.unit, data.heights(before), 2),
+        "residuals": track(gapped(np.column_stack([x, x])), gapped(ends), 3 * rows.shape[1]),
+        "full": track(full[:, 0], full[:, 1], 5),
+        "batch": track(batch[:, 0], batch[:, 1], 5),
+    }
+    return {"boards": boards, "marks": marks}
+
+
+def _start(experiment: Experiment) -> Json:
+    first = f"θ = {vector(experiment.record.path[0], DIGITS)}"
+    cost = number(experiment.record.costs[0], DIGITS)
+    return {
+        "title": "The start",
+        "lines": [f"The first guess is {first}, at a cost of {cost}."],
+        "hint": "Step forward to see the first step worked out.",
+    }
+
+
+def _sums(
+    experiment: Experiment, frame: int, rows: list[int], table: Floats, eta: float, size: int
+) -> Json:
+    record, x = experiment.record, "z" if experiment.problem.scale else "x"
+    old, new, gradient = record.before[frame], record.path[frame], record.gradients[frame]
+    sums = gradient * size / (2 * experiment.problem.weight)
+    listed = [
+        [f"{row + 1:,}", *(number(value, DIGITS) for value in values)]
+        for row, values in zip(rows, table[: len(rows)].tolist(), strict=True)
+    ]
+    if size > 1:
+        label = "Σ" if size <= LISTED else f"Σ of all {size:,}"
+        listed.append([label, "", "", "", *(number(value, DIGITS) for value in sums.tolist())])
+    text = [f"gradient = {_factor(experiment, size)} · (Σ r, Σ r·{x}) = {vector(gradient, DIGITS)}"]
+    move, direction = "gradient", gradient
+    if experiment.plan.rule != "plain":
+        move, direction = f"direction{_by_rule(experiment)}", (old - new) / eta
+    text += [
+        f"new θ = old θ − η · {move}",
+        f"{vector(new, DIGITS)} = {vector(old, DIGITS)} − {number(eta, DIGITS)} · "
+        + vector(direction, DIGITS),
+    ]
+    standardised = " (z is x, standardised)" if experiment.problem.scale else ""
+    return {
+        "title": f"Step {record.steps[frame]:,}, worked out{standardised}",
+        "table": [["row", x, "y", "ŷ", "r = ŷ − y", f"r·{x}"], *listed],
+        "lines": text,
+    }
+
+
+def _factor(experiment: Experiment, size: int) -> str:
+    return f"{2 * experiment.problem.weight:g}/{size:,}"
+
+
+def _by_rule(experiment: Experiment) -> str:
+    rule = experiment.plan.rule
+    return "" if rule == "plain" else f", which {title('rule', rule)} makes from the gradients"
+
+
+def _arrows(bowl: BowlPanel, tails: Floats, gradients: Floats) -> Floats:
+    """Downhill arrows (2, n, xy, 5). A pair shares a scale, at which the longer is legible."""
+    size = bowl.window[1] - bowl.window[0]
+    shafts = -gradients / np.abs(gradients).max(axis=(0, 2), keepdims=True).clip(min=1e-300) / size
+    shafts *= size.min()
+    length = np.linalg.norm(shafts, axis=-1, keepdims=True).clip(min=1e-300)
+    along = shafts / length
+    across = along[..., ::-1] * [-1, 1]
+    tip = 0.25 * shafts / length.max(axis=0)
+    back = tip - 0.035 * along
+    points = np.stack([0 * tip, tip, back + 0.015 * across, tip, back - 0.015 * across], axis=-1)
+    arrows: Floats = bowl.visible(tails).T[:, :, None] + points * size[:, None]
+    return arrows

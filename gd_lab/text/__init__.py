@@ -1,0 +1,1 @@
+"""Numbers and runs put into words, as plain text."""

@@ -1,0 +1,80 @@
+"""What `gd-lab run` prints: a few readable lines, or the object behind `--json`."""
+
+from math import isfinite
+from typing import Any
+
+from gd_lab.runs.experiment import Experiment
+from gd_lab.settings import PLANNED, TABLE, Settings, names_in
+from gd_lab.text import wording
+
+
+def as_used(settings: Settings, experiment: Experiment) -> dict[str, Any]:
+    """Every setting of the run, with autos resolved. Those that it has no use for are absent."""
+    values = {name: settings[name] for name in names_in("data", "file")}
+    values |= {name: getattr(experiment.plan, name) for name in PLANNED}
+    data = experiment.study.data
+    if settings["data"] == "file":
+        values |= {"x": data.x_names, "y": data.y_name}
+    named = ("tol", "start")  # their None has a name of its own
+    return {
+        name: _as_flag(name, value)
+        for name, value in values.items()
+        if name != "preset" and (value not in (None, ()) or name in named)
+    }
+
+
+def _as_flag(name: str, value: Any) -> Any:
+    """A number as itself, anything else as its text, and a repeated flag as a list."""
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return value
+    texts = TABLE[name].spell(value)
+    return texts if len(texts) > 1 else texts[0]
+
+
+def as_json(settings: Settings, experiment: Experiment) -> dict[str, Any]:
+    problem, record = experiment.problem, experiment.record
+    held = experiment.held_costs(record.path[-1:])
+    return {
+        "theta": experiment.theta.tolist(),
+        "cost": experiment.cost,
+        "exact_theta": problem.fit.theta.tolist(),
+        "exact_cost": problem.least_cost,
+        "outcome": record.outcome,
+        "steps": experiment.steps,
+        "rows_used": problem.m,
+        "rows_skipped": experiment.study.rows_skipped,
+        "eta_limit": problem.eta_limit,
+        "condition": problem.condition if isfinite(problem.condition) else None,
+        "advice": [
+            {"text": advice.text, "fix": {n: _as_flag(n, v) for n, v in advice.fix.items()}}
+            for advice in record.advice
+        ],
+        "notes": wording.notes(experiment),
+        "settings": as_used(settings, experiment),
+    } | ({} if held is None else {"held_out_cost": float(held[0])})
+
+
+def as_text(settings: Settings, experiment: Experiment) -> str:
+    facts, study = as_json(settings, experiment), experiment.study
+    skipped = "".join(f"; {len(rows):,} skipped: {why}" for why, rows in study.skipped.items())
+    exact = experiment.problem.fit.theta
+    rows = {
+        "θ": f"{wording.vector(experiment.theta, 10)}, cost {facts['cost']:.10g}",
+        "exact θ": f"{wording.vector(exact, 10)}, cost {facts['exact_cost']:.10g}",
+        "rows": f"{facts['rows_used']:,} used{skipped}",
+        "bowl": f"η is stable below {facts['eta_limit']:.8g}; "
+        f"condition number {experiment.problem.condition:.6g}",
+    }
+    if study.held:
+        rows["held out"] = f"{study.held.m:,} rows, cost {facts['held_out_cost']:.10g}"
+    if experiment.plan.solver != "svd":
+        plan = experiment.plan
+        length = wording.counted(plan.epochs or 0, "epoch")
+        rows["run"] = f"{plan.solver}, {plan.rule} steps, {wording.rate(plan)}, {length}"
+    lines = ["".join(wording.verdict(experiment)), ""]
+    lines += [f"  {label:<9}{text}" for label, text in rows.items()]
+    lines += [f"\n{note}" for note in facts["notes"]]
+    for advice in facts["advice"]:
+        flags = " ".join(f"--{name} {value}" for name, value in advice["fix"].items())
+        lines.append(f"\n{advice['text']}\n  Fix: {flags}")
+    return "\n".join(lines)

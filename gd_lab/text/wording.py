@@ -1,0 +1,179 @@
+"""A run in words, as plain text. The pages, the command and the exports all say the same."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from gd_core import Plan
+from gd_core.arrays import Floats
+from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.study import Study
+from gd_lab.settings import TABLE, Settings
+from gd_lab.settings.value_types import Choice
+
+MARKS = {"converged": "✓", "unfinished": "…", "diverged": "✗"}
+
+
+def number(value: float, digits: int = 4) -> str:
+    """
+    >>> number(-3.81156), number(25792.2), number(6.7789e-05), number(1.7e12)
+    ('−3.812', '25,792', '6.779e−05', '1.7e+12')
+    """
+    whole = 10**digits <= abs(value) < 1e9
+    return (f"{value:,.0f}" if whole else f"{value + 0.0:.{digits}g}").replace("-", "−")
+
+
+def vector(values: Floats, digits: int = 4) -> str:
+    parts = [f"{value + 0.0:.{digits}g}" for value in values.tolist()]
+    return f"({', '.join(parts)})".replace("-", "−")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def short(name: str, most: int = 32) -> str:
+    """A column's name, cut to fit a line."""
+    name = " ".join(name.split())
+    return name if len(name) <= most else f"{name[: most - 1]}…"
+
+
+def title(name: str, value: str) -> str:
+    """What the page calls this value of a setting."""
+    kind = TABLE[name].kind
+    return kind.titles[value] if isinstance(kind, Choice) else value
+
+
+def _symbol(name: str) -> str:
+    """A column's name in an equation, where it must not pass for a number.
+
+    >>> _symbol("age"), _symbol("1960")
+    ('age', '“1960”')
+    """
+    return f"“{short(name)}”" if name.lstrip("-.")[:1].isdigit() else short(name)
+
+
+def equation(study: Study, theta: Floats, most: int = 4) -> str:
+    """The fit in the data's own names, with its first `most` terms."""
+    fit = study.problem.fit
+    # Far from the origin, large terms nearly cancel, and need more digits to mean anything.
+    size = abs(fit.theta[0]) / (np.sqrt(fit.variance) or 1.0)
+    digits = 4 + int(np.clip(np.log10(size + 1e-9), 0, 6))
+    y = "ŷ" if study.data.y_name == "y" else _symbol(study.data.y_name)
+    text = f"{y} = {number(theta[0], digits)}"
+    for value, term in zip(theta[1 : most + 1], study.terms, strict=False):
+        times = " " if study.data.x_names == ("x",) else " × "
+        text += f" {'−' if value < 0 else '+'} {number(abs(value), digits)}{times}{_symbol(term)}"
+    return text + (" + …" if len(theta) > most + 1 else "")
+
+
+def distance(experiment: Experiment) -> str:
+    """How the final cost stands to the least possible."""
+    cost, least = experiment.cost, experiment.problem.least_cost
+    if least <= 1e-20 * experiment.problem.unit:
+        return f"at a cost of {number(cost, 2)}, where the least possible is 0"
+    above = cost / least - 1
+    if above < 1e-9:
+        return "at the least possible cost"
+    if above < 0.01:
+        percent = np.format_float_positional(100 * above, 2, fractional=False, trim="-")
+        return f"within {percent} % of the least possible cost"
+    if above < 1:
+        return f"{number(100 * above, 2)} % above the least possible cost"
+    return f"at {number(cost / least, 3)} times the least possible cost"
+
+
+def verdict(experiment: Experiment, terms: int = 4) -> tuple[str, str]:
+    """How the run ended: a word or two, and the rest of the sentence."""
+    fitted, outcome = equation(experiment.study, experiment.theta, terms), experiment.record.outcome
+    steps, mark = counted(experiment.steps, "step"), MARKS[outcome]
+    if experiment.plan.solver == "svd":
+        return f"{mark} Solved exactly", f": {fitted}, {distance(experiment)}."
+    if outcome == "diverged":
+        first, last = number(experiment.record.costs[0], 3), number(experiment.cost, 3)
+        return (
+            f"{mark} Diverged",
+            f": in {steps} the cost went from {first} to {last}, at {fitted}.",
+        )
+    if outcome == "converged":
+        return f"{mark} Converged", f" in {steps}: {fitted}, {distance(experiment)}."
+    near = experiment.problem.excess(experiment.cost) < 0.01
+    word = "Unfinished, but close" if near else "Unfinished"
+    return f"{mark} {word}", f": {fitted}, {distance(experiment)}."
+
+
+def notes(experiment: Experiment) -> list[str]:
+    """What else the reader should know about this fit."""
+    study, problem, said = experiment.study, experiment.problem, []
+    if problem.scale and experiment.plan.solver != "svd":
+        both = f"{vector(experiment.record.path[-1])} there, and {vector(experiment.theta)}"
+        said.append(
+            f"x was standardised: θ is {both} in the data's units."
+            if problem.d <= 3
+            else "The features were standardised; the equation is in the data's units."
+        )
+    if study.data.x_is_date:
+        said.append("Dates count as days since 1970-01-01.")
+    if problem.fit.rank < problem.d:
+        flat = np.flatnonzero(~problem.fit.R[1:, 1:].any(axis=0))
+        why = "Some columns repeat what others say"
+        if problem.m < problem.d:
+            why = f"There are {problem.d} coefficients for {counted(problem.m, 'row')}"
+        elif len(flat):
+            why = f"{short(study.terms[flat[0]])} is constant"
+        said.append(
+            f"{why}, so many fits are equally good. SVD gives the one with the smallest θ, "
+            "and descent finds one of them."
+        )
+    return said
+
+
+def rate(plan: Plan) -> str:
+    if plan.schedule == "decay":
+        return f"η = {number(plan.t0 or 0)} / (t + {number(plan.t1 or 0)})"
+    return f"η = {number(plan.eta or 0)}{' / t^¼' if plan.schedule == 'invscaling' else ''}"
+
+
+def fix_label(plan: Plan, fix: Mapping[str, Any]) -> str:
+    """What a fix changes, as a button would say it."""
+    new = {name: value for name, value in fix.items() if value != getattr(plan, name)}
+    mended, parts = Plan(**{**vars(plan), **fix}), []
+    if "scale" in new:
+        parts.append("standardise x" if new["scale"] else "leave x unscaled")
+    if "solver" in new or "batch" in new:
+        size = mended.solver == "minibatch"
+        parts.append(
+            f"batches of {mended.batch}" if size else f"use {title('solver', mended.solver)}"
+        )
+    if "rule" in new:
+        parts.append("plain steps")
+    if "sampling" in new and "solver" not in new:
+        parts.append("shuffle the rows")
+    if "tol" in new:
+        parts.append("tol off")
+    if new.keys() & {"schedule", "eta", "t0", "t1"}:
+        parts.append(rate(mended))
+    if "epochs" in new and len(parts) < 2:
+        parts.append(counted(new["epochs"], "epoch"))
+    return f"Fix: {', '.join(parts)}"
+
+
+def recipe(experiment: Experiment) -> str:
+    """What was run, with the values that auto chose."""
+    plan, m = experiment.plan, counted(experiment.problem.m, "row")
+    if plan.solver == "svd":
+        return f"SVD finds the least-squares fit to all {m} directly, without descending."
+    size = experiment.batches.size
+    seen = f"all {m}" if experiment.batches.full else f"{size:,} of the {m}"
+    rule = "" if plan.rule == "plain" else f", by {title('rule', plan.rule)}"
+    length = counted(plan.epochs or 0, "epoch")
+    return f"Each step looks at {seen}, and moves downhill at {rate(plan)}{rule}, for {length}."
+
+
+def left_out(settings: Settings) -> list[str]:
+    """What a straight-line page passes over."""
+    several = len(settings["x"]) > 1 or (settings["data"] == "houses" and not settings["x"])
+    if several or settings["degree"] > 1 or settings["holdout"]:
+        return ["This page fits a straight line in one x to all rows: More features has the rest."]
+    return []

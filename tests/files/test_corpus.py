@@ -1,0 +1,50 @@
+"""Real published files. They are not part of the project: GD_LAB_CORPUS names their folder."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from gd_lab.files import default_columns, read, select
+
+FOLDER = Path(os.environ.get("GD_LAB_CORPUS", ""))
+ENTRIES = json.loads((FOLDER / "expected.json").read_bytes()) if FOLDER.name else []
+
+pytestmark = pytest.mark.skipif(not FOLDER.name, reason="GD_LAB_CORPUS is not set")
+
+
+def each(entries):
+    return pytest.mark.parametrize("entry", entries, ids=[entry["file"] for entry in entries])
+
+
+def least_squares(chosen):
+    mean, spread = chosen.x.mean(axis=0), chosen.x.std(axis=0)
+    slopes = np.linalg.lstsq((chosen.x - mean) / spread, chosen.y - chosen.y.mean())[0] / spread
+    return [chosen.y.mean() - mean @ slopes, *slopes]
+
+
+@each(ENTRIES)
+def test_a_real_file_gives_its_known_line(entry):
+    chosen = select(read((FOLDER / entry["file"]).read_bytes()), [str(entry["x"])], str(entry["y"]))
+    assert len(chosen.y) == entry["rows_used"]
+    assert chosen.y.var() == pytest.approx(entry["var_y"], rel=1e-12)
+    assert least_squares(chosen) == pytest.approx([entry["intercept"], entry["slope"]], rel=1e-9)
+
+
+@each([entry for entry in ENTRIES if "multi" in entry])
+def test_a_real_file_gives_its_known_fit_on_several_columns(entry):
+    multi = entry["multi"]
+    table = read((FOLDER / entry["file"]).read_bytes())
+    chosen = select(table, [str(name) for name in multi["x"]], str(multi["y"]))
+    assert len(chosen.y) == multi["rows_used"]
+    assert least_squares(chosen) == pytest.approx(multi["theta"], rel=1e-8)
+
+
+@each(ENTRIES)
+def test_a_real_file_can_be_fitted_with_no_choices_made(entry):
+    table = read((FOLDER / entry["file"]).read_bytes())
+    chosen = select(table)
+    assert (*chosen.x_names, chosen.y_name) == default_columns(table)
+    assert len(chosen.y) > table.rows / 2

@@ -1,0 +1,103 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gd_core import Plan
+from gd_core.datasets import GENERATED
+from gd_core.problem import COSTS
+from gd_core.rules import RULES
+from gd_core.sampling import SAMPLINGS
+from gd_lab.errors import InputError
+from gd_lab.settings import TABLE, Settings, from_query, parse
+from gd_lab.settings.presets import PRESETS
+from gd_lab.settings.value_types import Choice, Number, Numbers, Switch
+
+
+def values_of(setting):
+    match setting.kind:
+        case Choice(titles):
+            one = st.sampled_from(list(titles))
+        case Switch():
+            one = st.booleans()
+        case Number(low, high, whole):
+            one = (st.integers if whole else st.floats)(low, high)
+        case Numbers(_, fewest, most):
+            one = st.lists(st.floats(-1e100, 1e100), min_size=fewest, max_size=most).map(tuple)
+        case _:
+            one = st.text(min_size=1).filter(str.strip)
+    return st.lists(one, min_size=1, max_size=3).map(tuple) if setting.most > 1 else one
+
+
+@given(st.fixed_dictionaries({}, optional={name: values_of(row) for name, row in TABLE.items()}))
+def test_any_settings_come_back_from_their_link(values):
+    again = from_query(Settings().changed(**values).query)
+    assert {name: again[name] for name in values} == values
+
+
+@given(st.sampled_from(list(TABLE)), st.text() | st.floats().map(str))
+def test_any_text_gives_a_value_or_a_message_that_names_the_setting(name, text):
+    settings, messages = parse({name: [text]})
+    if messages:
+        assert messages[0].startswith(f"{name} must be ") and not settings.given
+    else:
+        assert from_query(settings.query) == settings
+
+
+def test_the_defaults_are_the_cores():
+    assert Settings().plan == Plan()
+
+
+@pytest.mark.parametrize(
+    "name, known",
+    [
+        ("rule", RULES),
+        ("sampling", SAMPLINGS),
+        ("cost", COSTS),
+        ("data", [*GENERATED, "insurance", "file"]),
+    ],
+)
+def test_the_choices_are_those_that_the_core_has(name, known):
+    assert set(TABLE[name].kind.titles) == set(known)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_preset_holds_only_values_that_could_be_typed(preset):
+    typed = from_query(Settings(PRESETS[preset].values).query)
+    assert typed.plan == from_query(f"preset={preset}").plan
+
+
+def test_a_setting_beside_a_preset_wins():
+    settings = from_query("preset=sgd&epochs=3&solver=batch")
+    assert (settings["epochs"], settings["solver"], settings["t0"]) == (3, "batch", 5)
+
+
+def test_a_rate_beside_a_preset_replaces_a_schedule_that_would_ignore_it():
+    plan = from_query("preset=sgd&eta=0.01").plan
+    assert (plan.schedule, plan.eta, plan.t0) == (None, 0.01, None)
+
+
+def test_auto_beside_a_preset_opens_the_value_again():
+    settings = from_query("preset=batch&eta=auto")
+    assert settings["eta"] is None and settings.query == "preset=batch&eta=auto"
+
+
+def test_leaving_a_preset_keeps_its_values():
+    settings = from_query("preset=insurance")
+    left = settings.without("preset")
+    assert (left["preset"], left["data"], left.plan) == (None, "insurance", settings.plan)
+
+
+def test_a_link_leaves_out_what_goes_without_saying():
+    assert from_query("seed=42&solver=sgd&rows=100&utm_source=mail").query == "solver=sgd"
+
+
+def test_a_bad_value_is_told_its_range_and_the_others_stay():
+    settings, messages = parse({"rows": ["1.5"], "solver": ["sgd"]})
+    assert messages == ["rows must be a whole number from 2 to 1,000,000, not “1.5”."]
+    assert settings.given == {"solver": "sgd"}
+
+
+def test_fifty_features_can_be_chosen_and_no_more():
+    assert len(from_query("&".join(["x=a"] * 50))["x"]) == 50
+    with pytest.raises(InputError, match="at most 50 times"):
+        from_query("&".join(["x=a"] * 51))
