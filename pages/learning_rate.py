@@ -3,7 +3,7 @@
 from functools import partial
 
 from gd_lab.scenes import rates
-from gd_lab.text import wording
+from gd_lab.text import sentences
 from gd_lab.ui import controls, stage, verdict, visit, work
 
 now = visit.current()
@@ -17,7 +17,7 @@ swept = work.result(settings, ("sweep", run.plan, horizon), job)
 
 lead = "Drag η under the plots"
 rest = ", and watch the path go from crawling to zigzagging to diverging."
-with verdict.headline(lead, rest, [wording.recipe(run), *wording.left_out(settings)]):
+with verdict.headline(lead, rest, [sentences.recipe(run), *sentences.left_out(settings)]):
     controls.control(now, "horizon", width=130, help=None)
 
 stage.play(rates.scene(run, swept, settings))

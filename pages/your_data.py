@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gd_lab.scenes import rows
+from gd_lab.scenes import stills
 from gd_lab.ui import frame, sheet, stage, uploads, visit, work
 
 now = visit.current()
@@ -21,7 +21,7 @@ with right:
     with frame.explaining(now):
         study = work.shown(now.settings).study
         sheet.account(study)
-        stage.play(rows.scene(study))
+        stage.play(stills.data_alone(study))
         if st.button("Watch the descent", type="primary", icon=":material/play_arrow:"):
             now.go_to("descend")
     if mine and now.locker.upload:

@@ -11,20 +11,20 @@ from gd_lab.player import assets
 from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes import descend, features
 from gd_lab.settings import Settings
-from gd_lab.text import wording
+from gd_lab.text import sentences
 
 
 def as_page(experiment: Experiment) -> bytes:
-    if experiment.problem.d > 2 or experiment.study.held:
+    if experiment.problem.d > 2 or experiment.study.held_out:
         scene = features.scene(experiment, Settings())
     else:
         scene = descend.scene(experiment, Settings(), live=False)
-    outcome, rest = wording.verdict(experiment)
+    outcome, rest = sentences.verdict(experiment)
     template = Template((files(__package__) / "page.html").read_text(encoding="utf-8"))
     return template.substitute(
         outcome=escape(outcome),
         rest=escape(rest),
-        notes=escape(" ".join(wording.notes(experiment))),
+        notes=escape(" ".join(sentences.notes(experiment))),
         scene=scene.encode().decode().replace("<", r"\u003c"),  # so no name can close the tag
         style=assets.contents()["player.css"].decode(),
         plotly=assets.contents()[assets.PLOTLY].decode(),

@@ -10,7 +10,7 @@ from gd_lab.export.sheets import data_sheet
 from gd_lab.export.source import assignment
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.study import Study
-from gd_lab.text import wording
+from gd_lab.text.names import short
 
 NUMBERS_HELD = 4000  # more data than this goes into a CSV beside the script
 METHODS = {
@@ -54,12 +54,12 @@ def _about(study: Study) -> list[str]:
     """Names appear only here: escaped by repr, in comments, and below any coding cookie's line."""
     data, said = study.data, []
     if (data.x_names, data.y_name) != (("x",), "y"):
-        names = ", ".join(repr(wording.short(name, 60)) for name in data.x_names)
-        said.append(f"x is {names}; y is {wording.short(data.y_name, 60)!r}.")
+        names = ", ".join(repr(short(name, 60)) for name in data.x_names)
+        said.append(f"x is {names}; y is {short(data.y_name, 60)!r}.")
     if data.x_is_date:
         said.append("Dates count as days since 1970-01-01.")
-    if study.held:
-        said.append(f"These are the training rows, without the {study.held.m:,} held out.")
+    if study.held_out:
+        said.append(f"These are the training rows, without the {study.held_out.m:,} held out.")
     return [f"# {line}" for line in textwrap.wrap(" ".join(said), 98)]
 
 

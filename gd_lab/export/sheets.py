@@ -15,7 +15,7 @@ def steps_sheet(experiment: Experiment) -> bytes:
     run = experiment.plan.run(experiment.study.problem)
     steps, thetas = np.arange(run.steps + 1), run.problem.to_data(run.path)
     thetas[-1] = experiment.theta  # SVD's answer loses digits on its way through the scaling
-    held = experiment.held_costs(run.path)
+    held = experiment.held_out_costs(run.path)
     return _sheet(
         {
             "step": steps,

@@ -13,7 +13,7 @@ from gd_core.descent import Outcome
 from gd_lab.errors import InputError
 from gd_lab.lessons.measures import MEASURES, VECTORS, Measure
 from gd_lab.runs.experiment import Experiment
-from gd_lab.text.wording import number
+from gd_lab.text.numbers import number
 
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 WORDS = {"<": "under ", "<=": "at most ", ">": "over ", ">=": "at least ", "=": ""}

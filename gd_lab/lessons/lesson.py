@@ -8,7 +8,7 @@ from gd_lab.errors import InputError
 from gd_lab.lessons.claims import Claim
 from gd_lab.runs.experiment import Experiment
 from gd_lab.settings import Settings
-from gd_lab.text.wording import number
+from gd_lab.text.numbers import number
 
 
 @dataclass(frozen=True)

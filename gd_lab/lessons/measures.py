@@ -37,7 +37,7 @@ def _arrival(run: Experiment) -> float:
 
 
 def _held(run: Experiment) -> Floats:
-    if (costs := run.held_costs(run.record.path)) is None:
+    if (costs := run.held_out_costs(run.record.path)) is None:
         raise InputError("A held-out cost needs held-out rows: set holdout.")
     return costs
 

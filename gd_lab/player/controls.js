@@ -1,4 +1,4 @@
-// The bar under the panels: transport, scrubber, speed, view choices and the live readout.
+// The bar under the panels: transport, slider, speed, view choices and the live readout.
 
 import { button, element, icon } from "./dom.js";
 
@@ -53,20 +53,20 @@ export class Controls {
   }
 
   /** @param {import("./scene.js").Scene} scene */
-  set({ steps, scrub, readout, choices }) {
+  set({ steps, rate_slider, readout, choices }) {
     const still = steps.length < 2;
     this.slider.max = String(steps.length - 1);
-    this.slider.setAttribute("aria-label", scrub ? "Learning rate" : "Step");
+    this.slider.setAttribute("aria-label", rate_slider ? "Learning rate" : "Step");
     this.slider.hidden = still;
-    this.transport.hidden = this.speed.hidden = still || Boolean(scrub);
-    this.use.hidden = this.label.hidden = !scrub;
-    this.label.textContent = scrub?.label ?? "";
+    this.transport.hidden = this.speed.hidden = still || Boolean(rate_slider);
+    this.use.hidden = this.label.hidden = !rate_slider;
+    this.label.textContent = rate_slider?.label ?? "";
     this.numbers = readout.map(() => new Text());
     this.readout.replaceChildren(
       ...readout.map(({ label, values, digits, after }, i) => {
         const number = element("b", {}, this.numbers[i]);
         // Room for the widest value, so that nothing shifts as the digits change.
-        number.style.minWidth = `${digits ? digits + 4 : spell(values[values.length - 1], 0).length}ch`;
+        number.style.minWidth = `${digits ? digits + 4 : formatted(values[values.length - 1], 0).length}ch`;
         return element("span", digits ? {} : { class: "gd-count" }, `${label} `, number, after);
       }),
     );
@@ -102,7 +102,7 @@ export class Controls {
   show({ readout }, frame, playing) {
     this.slider.valueAsNumber = frame;
     for (const [i, { values, digits }] of readout.entries())
-      this.numbers[i].data = spell(values[frame], digits);
+      this.numbers[i].data = formatted(values[frame], digits);
     if (!playing)
       this.slider.setAttribute("aria-valuetext", this.readout.firstChild?.textContent ?? "");
     const name = playing ? "Pause" : "Play";
@@ -115,7 +115,7 @@ export class Controls {
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 
 /** @param {number} value @param {number} digits 0 for a count */
-function spell(value, digits) {
+function formatted(value, digits) {
   if (Number.isNaN(value)) return "–";
   const size = Math.abs(value);
   const extreme = size >= 1e8 || (size > 0 && size < 1e-4);

@@ -26,19 +26,19 @@ export class Figure {
       traces: [],
       layout: {},
       tracks: {},
-      hand: null,
+      pointer: null,
       legend: [],
     };
     /** @type {Style} */
     this.style = { ink: "", family: "", size: 0 };
-    /** @type {{tracks: Record<string, import("./scene.js").Track>, frame: number}} Of a board. */
+    /** @type {{tracks: Record<string, import("./scene.js").Track>, frame: number}} Of a worked step. */
     this.marks = { tracks: {}, frame: -1 };
     /** @type {Record<string, unknown[]> | null} The ranges of a zoom. */
-    this.held = null;
+    this.zoomRanges = null;
     this.frame = 0;
     this.drawn = "";
     this.zooming = false;
-    this.steady = false; // during a drag the axes stay as they are, and only points move
+    this.axesFrozen = false; // during a drag the axes stay as they are, and only points move
     this.busy = false; // a 3D figure is slow to move, and skips frames
     this.turning = false;
     host.addEventListener("pointerdown", () => (this.turning = true));
@@ -52,14 +52,14 @@ export class Figure {
   draw() {
     const { clientWidth: width, clientHeight: height } = this.plot;
     const { traces, layout } = this.spec;
-    this.steady &&= !layout.scene && traces.length === this.plot.calcdata?.length;
-    if (this.steady) {
+    this.axesFrozen &&= !layout.scene && traces.length === this.plot.calcdata?.length;
+    if (this.axesFrozen) {
       this.drawn = "in part";
       return;
     }
     const state = JSON.stringify(
-      [traces, layout, this.style, this.held, this.zooming, width, height],
-      brief,
+      [traces, layout, this.style, this.zoomRanges, this.zooming, width, height],
+      arraysAsText,
     );
     if (state === this.drawn || !width) return;
     const first = !this.drawn;
@@ -68,24 +68,24 @@ export class Figure {
     window.Plotly.react(this.plot, { ...this.figure(width, height), config: CONFIG });
     if (!first) return;
     this.plot.on("plotly_relayout", (/** @type {object} */ change) => {
-      if (Object.keys(change).some((key) => key.includes("axis.range"))) this.hold();
+      if (Object.keys(change).some((key) => key.includes("axis.range"))) this.keepZoom();
       if (!this.spec.layout.scene) this.move();
     });
   }
 
   /** Keep the axes as they are now, whatever Python sends next. */
-  hold() {
+  keepZoom() {
     const { xaxis, yaxis } = this.plot.layout;
-    this.held = { xaxis: [...xaxis.range], yaxis: [...yaxis.range] };
+    this.zoomRanges = { xaxis: [...xaxis.range], yaxis: [...yaxis.range] };
   }
 
-  /** The figure at the current frame, dressed for the theme. @param {number} width @param {number} height */
+  /** The figure at the current frame, styled for the theme. @param {number} width @param {number} height */
   figure(width, height) {
     const { ink, family, size } = this.style;
-    const layout = dressed(this.spec.layout, this.style);
+    const layout = themed(this.spec.layout, this.style);
     for (const name of layout.scene ? [] : ["xaxis", "yaxis"]) {
       const axis = layout[name];
-      axis.range = this.held?.[name] ?? this.spelled(axis.range, name === "xaxis");
+      axis.range = this.zoomRanges?.[name] ?? this.datesAsText(axis.range, name === "xaxis");
       const room = name === "xaxis" ? width : height - 2 * size;
       const text = wrapped(axis.title.text, room / (0.5 * size));
       axis.title = { text, font: { size }, standoff: size * (name === "xaxis" ? 0.3 : 0.5) };
@@ -107,9 +107,9 @@ export class Figure {
       ? { l: 0, r: 0, t: 0, b: 0 }
       : { l: 4.6 * size, r: size, t: 4, b: 2.9 * size };
     const data = this.spec.traces.map((trace) => {
-      const made = dressed(trace, this.style);
+      const made = themed(trace, this.style);
       const [x, y, z] = this.points(trace);
-      return Object.assign(made, { x: this.spelled(x, true), y }, z && { z });
+      return Object.assign(made, { x: this.datesAsText(x, true), y }, z && { z });
     });
     const clear = "rgba(0,0,0,0)";
     Object.assign(layout, {
@@ -125,12 +125,12 @@ export class Figure {
       uirevision: layout.scene && this.spec.view,
     });
     if (!layout.scene) layout.dragmode = this.zooming && "zoom";
-    for (const note of layout.annotations ?? []) [note.x] = this.spelled([note.x], true);
+    for (const note of layout.annotations ?? []) [note.x] = this.datesAsText([note.x], true);
     return { data, layout };
   }
 
   /** Plotly takes a number on a date axis for local time, so spell dates out. @param {any} values @param {boolean} isX */
-  spelled(values, isX) {
+  datesAsText(values, isX) {
     if (!isX || this.spec.layout.xaxis?.type !== "date") return values;
     return Array.from(values, (/** @type {number} */ ms) => new Date(ms).toJSON()?.slice(0, -1));
   }
@@ -147,13 +147,13 @@ export class Figure {
    * Put the moving traces where the current frame has them.
    *
    * `Plotly.animate` checks and recomputes the whole figure before it calls the scatter renderer,
-   * which is too slow for three figures a frame. This hands the points to that renderer directly.
+   * which is too slow for three figures a frame. This gives the points to that renderer directly.
    * A browser test holds the result equal to a full redraw.
    */
   move(all = true) {
     if (!this.drawn) return;
     const moving = [...this.spec.traces.entries()].filter(
-      ([, { meta }]) => this.steady || (meta && (all || !meta.whole)),
+      ([, { meta }]) => this.axesFrozen || (meta && (all || !meta.whole)),
     );
     if (this.spec.layout.scene) return this.restyle(moving);
     const computed = moving.map(([index, spec]) => {
@@ -215,13 +215,13 @@ export class Figure {
 }
 
 /** A copy with the theme's ink, and with lines and markers that grow with the text. @param {any} value @param {Style} style @returns {any} */
-function dressed(value, style, key = "") {
+function themed(value, style, key = "") {
   if (key.endsWith("color") && value === "currentColor") return style.ink;
   if (key === "width" || key === "size") return (value * style.size) / 12;
   if (Array.isArray(value)) return [...value];
   if (value?.constructor !== Object) return value;
   const copy = /** @type {Record<string, unknown>} */ ({});
-  for (const name in value) copy[name] = dressed(value[name], style, name);
+  for (const name in value) copy[name] = themed(value[name], style, name);
   return copy;
 }
 
@@ -234,6 +234,6 @@ function wrapped(text, fit) {
 }
 
 /** Typed arrays as short text, to compare figures by. @param {string} _ @param {any} value */
-function brief(_, value) {
+function arraysAsText(_, value) {
   return ArrayBuffer.isView(value) ? new TextDecoder("latin1").decode(value) : value;
 }

@@ -21,7 +21,7 @@ export function listen(player) {
   list.append(button("Close", "Close", () => list.close()));
 
   /** @param {number} by */
-  const hurry = (by) => {
+  const changeSpeed = (by) => {
     const speed = player.controls.speed;
     speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + by, 0), speed.length - 1);
   };
@@ -35,12 +35,12 @@ export function listen(player) {
     ArrowLeft: back,
     Home: () => player.pauseAt(0),
     End: () => player.pauseAt(Infinity),
-    "+": () => hurry(1),
-    "-": () => hurry(-1),
+    "+": () => changeSpeed(1),
+    "-": () => changeSpeed(-1),
     "?": () => list.showModal(),
   };
   /** @type {Record<string, () => unknown>} These scroll the page, unless it is being presented. */
-  const onStage = {
+  const whenPresenting = {
     ...anywhere,
     PageDown: forward,
     ArrowDown: forward,
@@ -55,7 +55,7 @@ export function listen(player) {
   /** @param {KeyboardEvent} event */
   const onKey = (event) => {
     tabbed ||= event.key === "Tab";
-    const act = (player.presenting ? onStage : anywhere)[event.key];
+    const act = (player.presenting ? whenPresenting : anywhere)[event.key];
     const target = /** @type {HTMLElement} */ (event.target);
     if (player.presenting && event.key === "Enter" && target.matches("input[type=text]"))
       setTimeout(() => target.blur());

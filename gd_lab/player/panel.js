@@ -2,14 +2,14 @@
 
 import { button, element, swatch } from "./dom.js";
 import { Figure } from "./figure.js";
-import { Hand } from "./hand.js";
+import { Pointer } from "./pointer.js";
 
 export class Panel {
-  /** @param {import("./hand.js").Listener} listener */
+  /** @param {import("./pointer.js").Listener} listener */
   constructor(listener) {
     this.host = element("div", { class: "gd-plot", role: "img" });
     this.figure = new Figure(this.host);
-    this.hand = new Hand(this.figure, listener);
+    this.pointer = new Pointer(this.figure, listener);
     this.title = element("div", { class: "gd-title" });
     this.key = element("div", { class: "gd-key" });
     this.zoom = button("Zoom", "Zoom", () => this.toggleZoom());
@@ -33,16 +33,16 @@ export class Panel {
   /** @param {import("./scene.js").PanelSpec} spec */
   set(spec) {
     const figure = this.figure;
-    if (spec.view !== figure.spec.view && !this.hand.grip) figure.held = null;
+    if (spec.view !== figure.spec.view && !this.pointer.pressed) figure.zoomRanges = null;
     figure.spec = spec;
     this.host.setAttribute("aria-label", spec.summary);
-    this.host.dataset.hand = spec.hand?.does ?? "";
+    this.host.dataset.pointer = spec.pointer?.sets ?? "";
     this.zoom.hidden = Boolean(spec.layout.scene);
 
     const named = spec.traces.filter((trace) => trace.name);
     const labels = JSON.stringify([
       spec.title,
-      spec.hand,
+      spec.pointer,
       named.map((t) => [t.name, t.line, t.marker]),
     ]);
     if (labels === this.labelled) return;
@@ -52,7 +52,7 @@ export class Panel {
     const entries = named.map(({ name, line, marker, meta }) =>
       element("span", meta?.mark ? { class: "gd-marked" } : {}, swatch(marker ?? line), name),
     );
-    const hint = spec.hand ? [element("span", { class: "gd-hint" }, spec.hand.hint)] : [];
+    const hint = spec.pointer ? [element("span", { class: "gd-hint" }, spec.pointer.hint)] : [];
     this.key.replaceChildren(...entries, ...hint);
   }
 
@@ -60,7 +60,7 @@ export class Panel {
   toggleZoom() {
     const figure = this.figure;
     figure.zooming = !figure.zooming;
-    if (!figure.zooming) figure.held = null;
+    if (!figure.zooming) figure.zoomRanges = null;
     this.zoom.setAttribute("aria-pressed", String(figure.zooming));
     this.host.classList.toggle("gd-zooming", figure.zooming);
     figure.draw();

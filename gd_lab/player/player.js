@@ -1,8 +1,8 @@
 // Plays a scene: one clock, and panels that follow it. All numbers come from Python.
 
-import { written } from "./board.js";
 import { Controls } from "./controls.js";
 import { element } from "./dom.js";
+import { explanationNodes } from "./explanation.js";
 import { listen } from "./keys.js";
 import { Panel } from "./panel.js";
 import { decode, lastAtMost } from "./scene.js";
@@ -23,14 +23,14 @@ export class Player {
     this.panels = [];
     /** @type {Request | null} The newest request of a drag, waiting for the last one's answer. */
     this.waiting = null;
-    /** @type {import("./scene.js").Board | null} */
-    this.written = null;
+    /** @type {import("./scene.js").Explanation | null} */
+    this.explained = null;
     this.frame = this.seconds = this.pausedStep = 0;
     this.ticker = this.unanswered = this.explaining = 0;
 
     this.controls = new Controls(this);
-    this.board = element("div", {
-      class: "gd-board",
+    this.explanation = element("div", {
+      class: "gd-explanation",
       role: "group",
       "aria-label": "Explanation",
       tabindex: "0",
@@ -56,7 +56,7 @@ export class Player {
     while (this.panels.length < scene.panels.length) this.addPanel();
     const cells = [
       ...this.panels.slice(0, scene.panels.length).map(({ root }) => root),
-      ...(scene.board ? [this.board] : []),
+      ...(scene.explanation ? [this.explanation] : []),
     ];
     if (scene.kind !== old?.kind) this.grid.replaceChildren(...cells);
     this.root.dataset.kind = scene.kind;
@@ -64,13 +64,14 @@ export class Player {
     this.controls.set(scene);
 
     const last = scene.steps.length - 1;
-    for (const figure of this.figures) figure.steady = scene.dragged;
+    for (const figure of this.figures) figure.axesFrozen = scene.dragged;
     const fresh = scene.run !== old?.run;
     if (scene.topic !== old?.topic) {
       this.state = matchMedia("(prefers-reduced-motion: reduce)").matches ? "paused" : "playing";
       this.frame = this.pausedStep = 0;
     }
-    if (scene.scrub) [this.state, this.frame] = ["paused", fresh ? scene.scrub.frame : this.frame];
+    if (scene.rate_slider)
+      [this.state, this.frame] = ["paused", fresh ? scene.rate_slider.frame : this.frame];
     else if (this.state === "paused") this.frame = lastAtMost(scene.steps, this.pausedStep);
     else if (scene.dragged)
       [this.state, this.frame] = ["finished", last]; // the whole path follows the pointer
@@ -87,7 +88,7 @@ export class Player {
   addPanel() {
     const panel = new Panel({
       ask: (request) => this.ask(request),
-      scrub: (frame, done) => {
+      pickRate: (frame, done) => {
         this.pauseAt(frame);
         if (done) this.useRate();
       },
@@ -122,14 +123,18 @@ export class Player {
   show(all = false) {
     const { scene, frame } = this;
     const step = scene.steps[frame];
-    const worked = this.state === "paused" ? scene.worked?.boards[step] : undefined;
-    const board = worked ?? scene.scrub?.boards[scene.scrub.moods[frame]] ?? scene.board;
-    if (board && board !== this.written) this.board.replaceChildren(...written(board));
-    this.written = board;
-    this.root.classList.toggle("gd-worked", worked?.frame !== undefined);
+    const workedStep = this.state === "paused" ? scene.worked_steps?.by_step[step] : undefined;
+    const explanation =
+      workedStep ??
+      scene.rate_slider?.explanations[scene.rate_slider.verdicts[frame]] ??
+      scene.explanation;
+    if (explanation && explanation !== this.explained)
+      this.explanation.replaceChildren(...explanationNodes(explanation));
+    this.explained = explanation;
+    this.root.classList.toggle("gd-worked-step", workedStep?.frame !== undefined);
     for (const figure of this.figures) {
       figure.frame = frame;
-      figure.marks = { tracks: scene.worked?.marks ?? {}, frame: worked?.frame ?? -1 };
+      figure.marks = { tracks: scene.worked_steps?.marks ?? {}, frame: workedStep?.frame ?? -1 };
       figure.move(all);
     }
     this.controls.show(scene, frame, this.state === "playing");
@@ -137,7 +142,7 @@ export class Player {
     this.root.dataset.state = this.state;
 
     clearTimeout(this.explaining);
-    if (this.state !== "paused" || !scene.worked || worked) return;
+    if (this.state !== "paused" || !scene.worked_steps || workedStep) return;
     this.explaining = setTimeout(() => this.send?.({ explain: step }), 120);
   }
 
@@ -166,7 +171,7 @@ export class Player {
   /** @param {number} frame */
   pauseAt(frame) {
     this.frame = Math.min(Math.max(frame, 0), this.scene.steps.length - 1);
-    if (!this.scene.scrub) this.pausedStep = this.scene.steps[this.frame];
+    if (!this.scene.rate_slider) this.pausedStep = this.scene.steps[this.frame];
     this.state = "paused";
     this.show();
   }
@@ -195,8 +200,8 @@ export class Player {
   }
 
   useRate() {
-    const scrub = this.scene.scrub;
-    if (scrub) this.ask({ set: { [scrub.setting]: scrub.values[this.frame] } });
+    const rate_slider = this.scene.rate_slider;
+    if (rate_slider) this.ask({ set: { [rate_slider.setting]: rate_slider.values[this.frame] } });
   }
 
   /** Ask Python for a change. A drag has one request under way, and only its newest waiting. @param {Request} request */

@@ -4,21 +4,21 @@
  * @typedef {Float32Array | Float64Array | Uint8Array | Uint16Array | Uint32Array} Numbers
  * @typedef {{x: Numbers, y: Numbers, z?: Numbers, pick?: Numbers, points: number}} Track
  * @typedef {{track?: string, lag?: number, grow?: boolean, whole?: boolean, mark?: string}} Meta
- * @typedef {{does: string, hint: string, unit?: number, track?: string}} Hand
+ * @typedef {{sets: string, hint: string, unit?: number, track?: string}} PointerAction
  * @typedef {{title: string, summary: string, view: string, traces: any[], layout: any,
- *   tracks: Record<string, Track>, hand: Hand | null, legend: any[]}} PanelSpec
+ *   tracks: Record<string, Track>, pointer: PointerAction | null, legend: any[]}} PanelSpec
  * @typedef {{color: string, symbol?: string, dash?: string}} Look
  * @typedef {{title: string, lines?: string[], table?: string[][], swatches?: Look[],
- *   hint?: string, frame?: number}} Board
- * @typedef {{boards: Record<string, Board>, marks: Record<string, Track>}} Worked
+ *   hint?: string, frame?: number}} Explanation
+ * @typedef {{by_step: Record<string, Explanation>, marks: Record<string, Track>}} WorkedSteps
  * @typedef {{label: string, values: Numbers, digits: number, after: string}} Reading
  * @typedef {{setting: string, label: string, value: string | boolean,
  *   options?: Record<string, string>}} Choice
- * @typedef {{label: string, frame: number, setting: string, values: string[], moods: string[],
- *   boards: Record<string, Board>}} Scrub
+ * @typedef {{label: string, frame: number, setting: string, values: string[], verdicts: string[],
+ *   explanations: Record<string, Explanation>}} RateSlider
  * @typedef {{id: string, kind: string, run: string, panels: PanelSpec[], steps: Numbers,
- *   times: Numbers, readout: Reading[], choices: Choice[], board: Board | null,
- *   worked: Worked | null, scrub: Scrub | null, presented: boolean,
+ *   times: Numbers, readout: Reading[], choices: Choice[], explanation: Explanation | null,
+ *   worked_steps: WorkedSteps | null, rate_slider: RateSlider | null, presented: boolean,
  *   dragged: boolean, topic: string}} Scene
  * @typedef {{set?: Record<string, string>, passing?: boolean, explain?: number}} Request
  */

@@ -3,7 +3,8 @@
 import numpy as np
 
 from gd_lab.runs.study import Study
-from gd_lab.text.wording import number, short
+from gd_lab.text.names import short
+from gd_lab.text.numbers import number
 
 ALIKE = 0.9  # the correlation from which two columns count as nearly alike
 

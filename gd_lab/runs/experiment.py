@@ -88,12 +88,14 @@ class Experiment:
         """The epoch, counted from 1, that each of these steps is part of."""
         return -(-steps // self.batches.per_epoch)
 
-    def held_costs(self, path: Floats) -> Floats | None:
+    def held_out_costs(self, path: Floats) -> Floats | None:
         """The cost on the held-out rows, which had no say in the scaling or the steps."""
-        if self.study.held is None:
+        if self.study.held_out is None:
             return None
         with np.errstate(over="ignore"):
-            costs = self.study.held.using(self.plan.cost, False).cost(self.problem.to_data(path))
+            costs = self.study.held_out.using(self.plan.cost, False).cost(
+                self.problem.to_data(path)
+            )
         return costs.clip(max=1e300)
 
 

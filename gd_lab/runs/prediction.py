@@ -7,7 +7,7 @@ import numpy as np
 from gd_lab.errors import InputError
 from gd_lab.runs.experiment import Experiment
 from gd_lab.settings.value_types import Number
-from gd_lab.text.wording import number
+from gd_lab.text.numbers import number
 
 EPOCH = date(1970, 1, 1)
 X = Number(-1e100, 1e100)

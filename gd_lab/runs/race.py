@@ -6,7 +6,7 @@ from gd_core import Plan, Problem
 from gd_core.tuning import framed
 from gd_lab.errors import InputError
 from gd_lab.settings import PLANNED, Settings, from_query
-from gd_lab.text import wording
+from gd_lab.text.names import short, title
 
 SOLVERS = ("batch", "sgd", "minibatch")
 SHARED = ("start", "seed")  # every run sets out from one start
@@ -42,10 +42,10 @@ def described(pin: str) -> str:
     try:
         own = from_query(pin)
     except InputError:
-        return wording.short(pin)
+        return short(pin)
     named = {"η" if name == "eta" else name: texts[0] for name, texts in own.texts.items()}
     rest = (f"{name} {text}" for name, text in named.items() if name != "solver")
-    return ", ".join([wording.title("solver", own["solver"]), *rest])
+    return ", ".join([title("solver", own["solver"]), *rest])
 
 
 def _pinned(pin: str) -> Plan:

@@ -27,7 +27,7 @@ class Study:
 
     data: Dataset  # the training rows
     problem: Problem
-    held: Problem | None  # the held-out rows
+    held_out: Problem | None  # rows kept out of training, to test the fit on
     skipped: dict[str, Ints]  # the file's rows that were left out, by reason
 
     @property
@@ -36,7 +36,7 @@ class Study:
 
     @property
     def nbytes(self) -> int:
-        parts = [self.problem, self.held] if self.held else [self.problem]
+        parts = [self.problem, self.held_out] if self.held_out else [self.problem]
         rows = sum(part.x.nbytes + part.y.nbytes + 32 * part.d**2 for part in parts)
         return rows + 8 * self.rows_skipped + 16_000
 
@@ -54,7 +54,7 @@ class Study:
     @cached_property
     def x_span(self) -> Floats:
         """The least and the greatest value of the first x, held-out rows included."""
-        x = np.concatenate([part.x[:, 0] for part in (self.problem, self.held) if part])
+        x = np.concatenate([part.x[:, 0] for part in (self.problem, self.held_out) if part])
         return np.array([x.min(), x.max()])
 
 
@@ -107,12 +107,12 @@ def prepare(settings: Settings, table: "Table | None" = None, straight: bool = F
     data = _with_points(data, settings["point"])
 
     try:
-        held = None
+        held_out = None
         if share:
-            out = _held_out(len(data.y), share, settings["data_seed"])
-            held = Problem(data.x[out], data.y[out], degree=degree)
+            out = _held_out_mask(len(data.y), share, settings["data_seed"])
+            held_out = Problem(data.x[out], data.y[out], degree=degree)
             data = replace(data, x=data.x[~out], y=data.y[~out])
-        return Study(data, Problem(data.x, data.y, degree=degree), held, skipped)
+        return Study(data, Problem(data.x, data.y, degree=degree), held_out, skipped)
     except ValueError as error:
         raise InputError(str(error)) from None
 
@@ -151,7 +151,7 @@ def _with_points(data: Dataset, points: tuple[tuple[float, float, float], ...]) 
     return replace(data, x=pairs[:, :1], y=pairs[:, 1])
 
 
-def _held_out(m: int, share: float, seed: int) -> np.ndarray:
+def _held_out_mask(m: int, share: float, seed: int) -> np.ndarray:
     count = max(1, round(share * m))
     if m - count < 2:
         raise InputError(f"holdout {share:g} leaves fewer than two of the {m} rows to train on.")

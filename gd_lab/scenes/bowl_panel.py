@@ -6,7 +6,7 @@ from gd_core import Problem
 from gd_core.arrays import Floats
 from gd_lab.scenes.drawing import GOLD, INK, Look, axis, dots, follows, layout, lines, track
 from gd_lab.scenes.scene import Json, Panel, digest
-from gd_lab.text.wording import number, vector
+from gd_lab.text.numbers import number, vector
 
 RINGS = np.array([0.03, 0.07, 0.13, 0.21, 0.31, 0.43, 0.57, 0.73, 0.91, 1.3, 1.9])  # relative radii
 _ANGLES = np.linspace(0, 2 * np.pi, 97)
@@ -107,7 +107,7 @@ class BowlPanel:
         )
 
     def allow_setting_start(self) -> None:
-        self.panel.hand = {"does": "start", "hint": "Click or drag to set the start"}
+        self.panel.pointer = {"sets": "start", "hint": "Click or drag to set the start"}
 
     def surface(self, path: Floats, look: Look) -> Panel:
         """The same window in three dimensions, in place of the contours."""

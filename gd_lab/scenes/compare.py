@@ -13,7 +13,9 @@ from gd_lab.scenes.data_panel import DataPanel
 from gd_lab.scenes.drawing import LOOKS, SPARE_LOOKS, Look, lines
 from gd_lab.scenes.scene import Json, Scene, choice, digest, pace, reading
 from gd_lab.settings import Settings
-from gd_lab.text import wording
+from gd_lab.text import sentences
+from gd_lab.text.names import title
+from gd_lab.text.numbers import counted, number, vector
 
 FRAMES_IN_ALL = 3600  # shared out among the runs, which bounds what is sent
 
@@ -55,7 +57,7 @@ def scene(runs: list[Experiment], settings: Settings, live: bool = True) -> Scen
         times=pace(len(ticks)),
         readout=readout,
         choices=[choice(settings, name) for name in ("clock", "equal") if live],
-        board=_results(runs, names, looks),
+        explanation=_results(runs, names, looks),
     )
 
 
@@ -72,17 +74,14 @@ def labels(runs: list[Experiment]) -> list[str]:
     """Names that say only what differs between the runs."""
     plans = [run.plan for run in runs]
     facets = [
-        [
-            f"{wording.title('solver', p.solver)}{f' {p.batch}' * (p.solver == 'minibatch')}"
-            for p in plans
-        ],
-        [wording.title("rule", p.rule) for p in plans],
+        [f"{title('solver', p.solver)}{f' {p.batch}' * (p.solver == 'minibatch')}" for p in plans],
+        [title("rule", p.rule) for p in plans],
         ["standardised" if p.scale else "unscaled" for p in plans],
-        [wording.rate(p) for p in plans],
+        [sentences.rate(p) for p in plans],
         [f"{p.cost} cost" for p in plans],
         [f"β = {p.beta:g}" for p in plans],
-        [wording.title("sampling", p.sampling or "").lower() for p in plans],
-        [wording.counted(p.epochs or 0, "epoch") for p in plans],
+        [title("sampling", p.sampling or "").lower() for p in plans],
+        [counted(p.epochs or 0, "epoch") for p in plans],
     ]
     names: list[tuple[str, ...]] = [() for _ in plans]
     for facet in facets:
@@ -105,10 +104,10 @@ def winner(runs: list[Experiment], clock: str) -> tuple[str, str]:
         return "No run", f" settles {goal}."
     count = float(arrivals[first]) / (runs[0].problem.m if clock == "epochs" else 1)
     unit = {"steps": "step", "epochs": "epoch", "rows": "row"}[clock] + "s" * (count != 1)
-    by = wording.title("clock", clock)
+    by = title("clock", clock)
     return (
         f"{by}, {labels(runs)[first]} wins",
-        f": it is {goal} from {wording.number(count, 3)} {unit} on.",
+        f": it is {goal} from {number(count, 3)} {unit} on.",
     )
 
 
@@ -117,7 +116,7 @@ def recipes(runs: list[Experiment]) -> str:
     if len(runs) > 3 or len({run.plan.solver for run in runs}) < len(runs):
         return "The sidebar sets the last run, and the start and the seed of them all."
     return " ".join(
-        f"{name}: {wording.rate(run.plan)}, {wording.counted(run.plan.epochs or 0, 'epoch')}."
+        f"{name}: {sentences.rate(run.plan)}, {counted(run.plan.epochs or 0, 'epoch')}."
         for name, run in zip(labels(runs), runs, strict=True)
     )
 
@@ -145,15 +144,15 @@ def _looks(runs: list[Experiment]) -> list[Look]:
 def _marked(name: str, run: Experiment) -> str:
     """The mark for unfinished is left off, as it would look like a name cut short."""
     outcome = run.record.outcome
-    return name if outcome == "unfinished" else f"{name} {wording.MARKS[outcome]}"
+    return name if outcome == "unfinished" else f"{name} {sentences.MARKS[outcome]}"
 
 
 def _results(runs: list[Experiment], names: list[str], looks: list[Look]) -> Json:
     rows = [
         [
             _marked(name, run),
-            wording.vector(run.theta),
-            wording.number(float(np.linalg.norm(run.theta - run.problem.fit.theta)), 2),
+            vector(run.theta),
+            number(float(np.linalg.norm(run.theta - run.problem.fit.theta)), 2),
             f"{run.steps:,}",
             f"{run.batches.rows_seen(run.record.steps[-1:])[0]:,}",
         ]

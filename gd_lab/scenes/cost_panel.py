@@ -13,11 +13,11 @@ from gd_lab.scenes.drawing import (
     layout,
     lines,
     log_axis,
-    stretched,
+    on_clock_axis,
     track,
 )
 from gd_lab.scenes.scene import Panel, digest
-from gd_lab.text.wording import number
+from gd_lab.text.numbers import number
 
 
 class CostPanel:
@@ -36,7 +36,7 @@ class CostPanel:
         floor = min(problem.least_cost, float(every.min()))
         self.low = max(floor, 1e-12 * min(problem.unit, first or problem.unit))
         self.high = min(max(float(every.max()), 2 * self.low), 1e6 * max(first, problem.unit))
-        self.x = stretched(counts)
+        self.x = on_clock_axis(counts)
         x_axis = clock_axis(f"{clock} (log scale)", float(counts[-1]), unit)
         least = np.full(2, max(problem.least_cost, self.low / 100))
         self.panel = Panel(

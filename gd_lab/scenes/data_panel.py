@@ -11,17 +11,19 @@ from gd_lab.scenes.drawing import (
     LOOKS,
     axis,
     dots,
+    escaped,
     follows,
-    gapped,
     layout,
     lines,
     padded,
-    plain,
     track,
+    with_gaps,
     within_reach,
 )
 from gd_lab.scenes.scene import Json, Panel, digest
-from gd_lab.text.wording import counted, equation, short
+from gd_lab.text.equation import equation
+from gd_lab.text.names import short
+from gd_lab.text.numbers import counted
 
 DAY = 86_400_000  # Plotly counts dates in milliseconds
 TRAIL = (1, 2, 3, 5, 8, 12, 18, 27, 40)  # how many frames old each fading line is
@@ -63,12 +65,12 @@ class DataPanel:
             f"{short(data.x_names[0])}. The best fit is {best}.",
             view=digest(x, y),
             traces=[points, exact],
-            layout=layout(self._x_axis(), axis(plain(data.y_name, 36), self.y_window)),
+            layout=layout(self._x_axis(), axis(escaped(data.y_name, 36), self.y_window)),
         )
 
     def _x_axis(self) -> Json:
         date = {"type": "date"} if self.study.data.x_is_date else {}
-        return axis(plain(self.study.data.x_names[0]), self.x_window * self.unit, **date)
+        return axis(escaped(self.study.data.x_names[0]), self.x_window * self.unit, **date)
 
     def heights(self, path: Floats) -> Floats:
         """ŷ at the panel's xs, for each θ."""
@@ -112,7 +114,7 @@ class DataPanel:
         """Lines from all through the run. Their labels are spread along x, as the lines bunch."""
         heights, x = self.heights(path), self.xs * self.unit
         self.panel.title = "Lines from the whole run, labelled by step"
-        every = lines(color, 1.5, x=gapped(np.tile(x, (len(path), 1))), y=gapped(heights))
+        every = lines(color, 1.5, x=with_gaps(np.tile(x, (len(path), 1))), y=with_gaps(heights))
         self.panel.traces.append(every | {"opacity": 0.7})
         shares = np.linspace(0.07, 0.93, len(path))
         self.panel.layout["annotations"] = [
@@ -132,4 +134,4 @@ class DataPanel:
     def allow_moving_points(self) -> None:
         if len(self.study.drawn) == self.problem.m:
             hint = "Drag a point, or click to add one"
-            self.panel.hand = {"does": "point", "hint": hint, "unit": self.unit}
+            self.panel.pointer = {"sets": "point", "hint": hint, "unit": self.unit}

@@ -56,8 +56,8 @@ def scene(
         times=pace(len(record.steps)),
         readout=readout(experiment),
         choices=[choice(settings, name) for name in views if live],
-        board=worked_step.general(experiment),
-        worked=worked_step.worked(experiment, data, bowl, asked) if moves else None,
+        explanation=worked_step.in_symbols(experiment),
+        worked_steps=worked_step.worked_steps(experiment, data, bowl, asked) if moves else None,
     )
 
 

@@ -12,7 +12,8 @@ import numpy as np
 
 from gd_core.arrays import Floats
 from gd_lab.scenes.scene import Json
-from gd_lab.text.wording import number, short
+from gd_lab.text.names import short
+from gd_lab.text.numbers import number
 
 INK = "currentColor"
 GOLD = "#e6a700"
@@ -45,7 +46,7 @@ SPARE_LOOKS = (
 )
 
 
-def plain(text: str, most: int = 48) -> str:
+def escaped(text: str, most: int = 48) -> str:
     """Text that Plotly will not read as markup."""
     return html.escape(short(text, most), quote=False)
 
@@ -77,7 +78,7 @@ def track(x: Floats, y: Floats, points: int = 1, **extra: np.ndarray) -> Json:
     return {"x": x.ravel(), "y": y.ravel(), "points": points} | extra
 
 
-def gapped(pieces: Floats) -> Floats:
+def with_gaps(pieces: Floats) -> Floats:
     """(n, k) points as n separate lines of one trace."""
     return np.column_stack([pieces, np.full(len(pieces), np.nan)]).ravel()
 
@@ -113,17 +114,17 @@ def log_axis(title: str, low: float, high: float, most: int = 5) -> Json:
     return axis(title, window, type="log", tickvals=ticks.tolist(), ticktext=labels)
 
 
-def stretched(counts: Floats) -> Floats:
+def on_clock_axis(counts: Floats) -> Floats:
     """Where counts from 0 stand on a clock's axis. Each power of ten gets about the same room."""
     return np.log10(1 + counts)
 
 
 def clock_axis(title: str, last: float, unit: float = 1) -> Json:
-    """The axis for `stretched` counts, labelled in multiples of `unit`."""
+    """The axis for `on_clock_axis` counts, labelled in multiples of `unit`."""
     powers = 10.0 ** np.arange(np.ceil(np.log10(1 / unit)), np.log10(max(last, 1) / unit) + 1e-9)
     ticks = np.r_[0, powers if len(powers) < 7 else powers[::2]]
     if len(ticks) < 4 and last >= 3 * unit:
         ticks = np.unique(np.r_[ticks, 3 * ticks])
     labels = [f"{tick:,.10g}" for tick in ticks]
-    window = padded(0, float(stretched(np.array(max(last, 1.0)))), 0.02)
-    return axis(title, window, tickvals=stretched(ticks * unit).tolist(), ticktext=labels)
+    window = padded(0, float(on_clock_axis(np.array(max(last, 1.0)))), 0.02)
+    return axis(title, window, tickvals=on_clock_axis(ticks * unit).tolist(), ticktext=labels)

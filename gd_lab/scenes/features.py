@@ -18,22 +18,23 @@ from gd_lab.scenes.drawing import (
     axis,
     clock_axis,
     dots,
+    escaped,
     follows,
     layout,
     lines,
+    on_clock_axis,
     padded,
-    plain,
-    stretched,
     track,
     within_reach,
 )
 from gd_lab.scenes.scene import Panel, Scene, digest, pace, reading
 from gd_lab.settings import Settings
-from gd_lab.text.wording import short, vector
+from gd_lab.text.names import short
+from gd_lab.text.numbers import vector
 
 NUMBERS_IN_ALL = 40_000  # that move, in all frames together; this bounds what is sent
 PREDICTED = 80  # rows that move in "predicted against actual"
-HELD = Look(PINK, "triangle-up", "dash")
+HELD_OUT = Look(PINK, "triangle-up", "dash")
 
 
 def coefficient_names(study: Study) -> list[str]:
@@ -48,7 +49,7 @@ def scene(experiment: Experiment, settings: Settings) -> Scene:
     frames = np.unique(np.r_[np.arange(min(40, count)), later]).tolist()
     steps, path = record.steps[frames], record.path[frames]
 
-    names = [plain(name) for name in coefficient_names(study)]
+    names = [escaped(name) for name in coefficient_names(study)]
     across, up = slice_of(settings, problem.d)
     bowl = BowlPanel(problem, [path], (across, up), (names[across], names[up]))
     if problem.d > 2:
@@ -56,21 +57,28 @@ def scene(experiment: Experiment, settings: Settings) -> Scene:
     bowl.add_landmarks(start=count > 1)
     bowl.add_path("path", path, look)
 
-    held, costs = experiment.held_costs(path), record.costs[frames]
-    cost = CostPanel(problem, steps.astype(float), [costs] if held is None else [costs, held])
-    cost.add_curve("cost", costs, look, "" if held is None else "training cost")
+    held_out, costs = experiment.held_out_costs(path), record.costs[frames]
+    cost = CostPanel(
+        problem, steps.astype(float), [costs] if held_out is None else [costs, held_out]
+    )
+    cost.add_curve("cost", costs, look, "" if held_out is None else "training cost")
     cost.add_preview("cost", look)
     live = readout(experiment, frames)
-    if held is not None:
-        cost.add_curve("held", held, HELD, "held-out cost", HELD.dash)
-        cost.add_preview("held", HELD)
-        live.append(reading("held-out cost", held, 5))
+    if held_out is not None:
+        cost.add_curve("held_out", held_out, HELD_OUT, "held-out cost", HELD_OUT.dash)
+        cost.add_preview("held_out", HELD_OUT)
+        live.append(reading("held-out cost", held_out, 5))
 
     fit = _curve if problem.x.shape[1] == 1 else _predicted
     return Scene(
         kind="features",
         run=digest(record.path, record.costs),
-        panels=[fit(experiment, path), bowl.panel, cost.panel, _each(experiment, steps, path)],
+        panels=[
+            fit(experiment, path),
+            bowl.panel,
+            cost.panel,
+            _coefficients(experiment, steps, path),
+        ],
         steps=steps,
         times=pace(len(steps)),
         readout=live,
@@ -84,19 +92,22 @@ def slice_of(settings: Settings, d: int) -> tuple[int, int]:
 
 
 def _curve(experiment: Experiment, path: Floats) -> Panel:
-    data, held = DataPanel(experiment.study, path[0], experiment.problem), experiment.study.held
-    if held:
-        rows = sample(held.m, DRAWN // 2)
-        x, y = held.x[rows, 0] * data.unit, held.y[rows]
-        data.panel.traces.append(dots(HELD.color, 7, HELD.symbol, "held out", x=x, y=y))
+    data, held_out = (
+        DataPanel(experiment.study, path[0], experiment.problem),
+        experiment.study.held_out,
+    )
+    if held_out:
+        rows = sample(held_out.m, DRAWN // 2)
+        x, y = held_out.x[rows, 0] * data.unit, held_out.y[rows]
+        data.panel.traces.append(dots(HELD_OUT.color, 7, HELD_OUT.symbol, "held out", x=x, y=y))
     data.add_moving("fit", path, lines(LOOKS[experiment.plan.solver].color, 3, name="this guess"))
     return data.panel
 
 
 def _predicted(experiment: Experiment, path: Floats) -> Panel:
-    problem, held = experiment.problem, experiment.study.held
+    problem, held_out = experiment.problem, experiment.study.held_out
     groups = [(problem, LOOKS[experiment.plan.solver], "rows")]
-    groups += [(held, HELD, "held-out rows")] if held else []
+    groups += [(held_out, HELD_OUT, "held-out rows")] if held_out else []
     drawn = [sample(part.m, PREDICTED // len(groups)) for part, _, _ in groups]
     actual = np.concatenate(
         [part.y[rows] for (part, _, _), rows in zip(groups, drawn, strict=True)]
@@ -107,7 +118,7 @@ def _predicted(experiment: Experiment, path: Floats) -> Panel:
         f"Predictions of {short(name)}, which move towards their actual values.",
         digest(actual),
         [lines(INK, 1.5, "dash", "perfect", x=window, y=window)],
-        layout(axis(f"actual {plain(name)}", window), axis("predicted", window)),
+        layout(axis(f"actual {escaped(name)}", window), axis("predicted", window)),
     )
     for (part, look, label), rows in zip(groups, drawn, strict=True):
         guesses = within_reach(path @ problem.features(part.x[rows]).T, window)
@@ -117,8 +128,8 @@ def _predicted(experiment: Experiment, path: Floats) -> Panel:
     return panel
 
 
-def _each(experiment: Experiment, steps: np.ndarray, path: Floats) -> Panel:
-    """Every coefficient on its way, with its exact value marked at the right-hand edge."""
+def _coefficients(experiment: Experiment, steps: np.ndarray, path: Floats) -> Panel:
+    """Every coefficient on its way, with its exact value marked at the right-pointer edge."""
     problem = experiment.problem
     costs = problem.cost(path)
     sane = path[costs <= max(1.5 * costs[0], problem.least_cost + problem.unit)]
@@ -127,7 +138,7 @@ def _each(experiment: Experiment, steps: np.ndarray, path: Floats) -> Panel:
     shown = np.r_[
         sane.ravel(), problem.exact.clip(-reach, reach) if problem.d > 5 else problem.exact
     ]
-    window, x = padded(shown.min(), shown.max(), 0.1), stretched(steps.astype(float))
+    window, x = padded(shown.min(), shown.max(), 0.1), on_clock_axis(steps.astype(float))
     looks = [*(LOOKS[solver] for solver in ("batch", "sgd", "minibatch")), *SPARE_LOOKS]
     x_axis = clock_axis("step (log scale)", float(steps[-1]))
     edge = np.array([x_axis["range"][1]])

@@ -23,12 +23,12 @@ from gd_lab.scenes.drawing import (
     layout,
     lines,
     log_axis,
-    stretched,
+    on_clock_axis,
     track,
 )
 from gd_lab.scenes.scene import Json, Panel, Scene, choice, digest, reading
 from gd_lab.settings import Settings
-from gd_lab.text.wording import counted, number
+from gd_lab.text.numbers import counted, number
 
 LIMIT = "#d62728"
 POINTS = 64  # of each path: every step at first, then ever wider apart
@@ -89,7 +89,7 @@ def scene(experiment: Experiment, swept: Sweep, settings: Settings) -> Scene:
     ]
     bowl.add_landmarks()
 
-    moods = _moods(swept, experiment, best, limit)
+    verdicts = _verdicts(swept, experiment, best, limit)
     # With decay, a starting rate is set through t0.
     name, scale = ("t0", (plan.t1 or 0) + plan.first_t) if plan.schedule == "decay" else ("eta", 1)
     values = [f"{eta * scale:.4g}" for eta in etas]
@@ -108,19 +108,19 @@ def scene(experiment: Experiment, swept: Sweep, settings: Settings) -> Scene:
             reading(f"cost after {counted(horizon, 'step')}", finals, 5),
         ],
         choices=[choice(settings, "equal")],
-        board={"title": "", "lines": []},
-        scrub={
+        explanation={"title": "", "lines": []},
+        rate_slider={
             "label": "Drag η",
             "frame": here,
             "setting": name,
             "values": values,
-            "moods": moods,
-            "boards": _boards(etas[best], limit, horizon),
+            "verdicts": verdicts,
+            "explanations": _explanations(etas[best], limit, horizon),
         },
     )
 
 
-def _moods(swept: Sweep, run: Experiment, best: int, limit: float) -> list[str]:
+def _verdicts(swept: Sweep, run: Experiment, best: int, limit: float) -> list[str]:
     """What each rate does, in a word."""
     etas, costs = swept.etas, swept.costs
     with np.errstate(all="ignore"):
@@ -135,11 +135,11 @@ def _moods(swept: Sweep, run: Experiment, best: int, limit: float) -> list[str]:
         "overshooting": too_large,
         "crawling": etas < etas[best] / 12,
     }
-    moods: list[str] = np.select(list(tests.values()), list(tests), "steady").tolist()
-    return moods
+    verdicts: list[str] = np.select(list(tests.values()), list(tests), "steady").tolist()
+    return verdicts
 
 
-def _boards(best: float, limit: float, horizon: int) -> dict[str, Json]:
+def _explanations(best: float, limit: float, horizon: int) -> dict[str, Json]:
     facts = f"The best rate for {counted(horizon, 'step')} is {number(best, 3)}. " + (
         f"The limit is {number(limit)}." if np.isfinite(limit) else "This rule has no fixed limit."
     )
@@ -152,7 +152,9 @@ def _boards(best: float, limit: float, horizon: int) -> dict[str, Json]:
         "overshooting": ("Overshooting", "The steps are too long to settle at the bottom."),
         "diverging": ("Diverging", "The steps overshoot so far that the cost grows."),
     }
-    return {mood: {"title": name, "lines": [why, facts]} for mood, (name, why) in words.items()}
+    return {
+        verdict: {"title": name, "lines": [why, facts]} for verdict, (name, why) in words.items()
+    }
 
 
 def _finals(problem: Problem, swept: Sweep, best: int, limit: float, color: str) -> Panel:
@@ -186,7 +188,7 @@ def _finals(problem: Problem, swept: Sweep, best: int, limit: float, color: str)
             "now": track(etas, finals),
             "head": track(np.repeat(etas, 2), np.tile(sides, len(etas)), points=2),
         },
-        hand={"does": "scrub", "hint": "Click to use a rate", "track": "now"},
+        pointer={"sets": "rate", "hint": "Click to use a rate", "track": "now"},
     )
 
 
@@ -203,7 +205,7 @@ def _schedule(experiment: Experiment, etas: Floats, limit: float) -> Panel:
             lines(LIMIT, 2, "dash", "limit", x=np.array(x_axis["range"]), y=np.full(2, limit))
         )
     if plan.schedule == "decay" and plan.t1 and plan.t1 < last:
-        x = np.full(2, stretched(np.array(plan.t1)))
+        x = np.full(2, on_clock_axis(np.array(plan.t1)))
         traces.append(lines(INK, 1, "dot", "t1: η has halved", x=x, y=np.array([0, 9 * top])))
     window = np.array([0, max(top, 1.1 * plan.rate_at(0))])
     return Panel(
@@ -212,5 +214,5 @@ def _schedule(experiment: Experiment, etas: Floats, limit: float) -> Panel:
         digest(window),
         traces,
         layout(x_axis, axis("η", window, nticks=4)),
-        {"rate": track(stretched(t), rates, points=len(t))},
+        {"rate": track(on_clock_axis(t), rates, points=len(t))},
     )

@@ -29,7 +29,7 @@ class Panel:
     traces: list[Json]
     layout: Json
     tracks: dict[str, Json] = field(default_factory=dict)
-    hand: Json | None = None  # what a click or a drag does here
+    pointer: Json | None = None  # what a click or a drag does here
     legend: list[Json] = field(default_factory=list)  # more entries, for a saved picture
 
 
@@ -37,24 +37,25 @@ class Panel:
 class Scene:
     """Panels on one clock of frames."""
 
-    kind: str
+    kind: str  # player.css arranges the panels by this
     run: str  # playback starts again when this changes
     panels: list[Panel]
     steps: Ints  # of each frame
     times: Floats  # the second at which each frame appears
     readout: list[Json]
     choices: list[Json] = field(default_factory=list)  # view settings, offered in the control bar
-    board: Json | None = None  # text beside the panels: a title, a table and lines
-    worked: Json | None = None  # the boards that it shows while paused at certain steps
-    scrub: Json | None = None  # for a clock that is not time: its label, its first frame, ...
+    explanation: Json | None = None  # text beside the panels: a title, a table and lines
+    worked_steps: Json | None = None  # these replace the explanation while paused at their step
+    rate_slider: Json | None = None  # set where the frames are learning rates, not steps
     presented: bool = False  # on a projector
     dragged: bool = False  # it answers a drag that is still going on
     topic: str = ""  # a paused run stays paused for as long as this stays the same
 
     def encode(self) -> bytes:
-        """JSON, with arrays packed. Its `id` changes with anything but `worked`."""
-        body = _dumps({name: value for name, value in vars(self).items() if name != "worked"})
-        return f'{{"id":"{digest(body)}","worked":{_dumps(self.worked)},{body[1:]}'.encode()
+        """JSON, with arrays packed. Its `id` changes with anything but `worked_steps`."""
+        body = _dumps({name: value for name, value in vars(self).items() if name != "worked_steps"})
+        worked_steps = _dumps(self.worked_steps)
+        return f'{{"id":"{digest(body)}","worked_steps":{worked_steps},{body[1:]}'.encode()
 
 
 def digest(*parts: object) -> str:
@@ -98,5 +99,7 @@ def reading(label: str, values: Floats | Ints, digits: int = 4, after: str = "")
 def choice(settings: Settings, name: str) -> Json:
     """A view setting as a menu, or as a switch if it is only on or off."""
     setting = TABLE[name]
-    options = {"options": setting.kind.titles} if isinstance(setting.kind, Choice) else {}
+    options = (
+        {"options": setting.value_type.titles} if isinstance(setting.value_type, Choice) else {}
+    )
     return {"setting": name, "label": setting.label, "value": settings[name]} | options

@@ -1,4 +1,4 @@
-"""One step, as it would be written on the board."""
+"""One step worked out with its real numbers, so that a calculator can check it."""
 
 import numpy as np
 
@@ -6,17 +6,18 @@ from gd_core.arrays import Floats
 from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.data_panel import DataPanel
-from gd_lab.scenes.drawing import INK, LOOKS, PINK, gapped, lines, track
+from gd_lab.scenes.drawing import INK, LOOKS, PINK, lines, track, with_gaps
 from gd_lab.scenes.scene import Json
-from gd_lab.text.wording import counted, number, title, vector
+from gd_lab.text.names import title
+from gd_lab.text.numbers import counted, number, vector
 
-OPENING = 12  # steps whose boards are sent ahead
+SENT_AHEAD = 12  # the first steps are worked out before anyone pauses on them
 LISTED = 4  # rows; a larger batch lists its first three
 SEGMENTS = 20  # residuals drawn
 DIGITS = 6  # enough for a calculator to agree to five
 
 
-def general(experiment: Experiment) -> Json:
+def in_symbols(experiment: Experiment) -> Json:
     """The rule in symbols, for while the run plays."""
     if not experiment.steps:
         text = ["SVD solves for the bottom of the bowl directly, so there are no steps to play."]
@@ -40,7 +41,7 @@ def general(experiment: Experiment) -> Json:
 
 
 def add_residuals(experiment: Experiment, data: DataPanel) -> None:
-    """Empty traces, which a board fills in."""
+    """Traces that stay empty until the player pauses on a worked step."""
     color = LOOKS[experiment.plan.solver].color
     data.panel.traces += [
         lines(color, 1.5, "dot", "line before", meta={"mark": "before"}),
@@ -49,19 +50,22 @@ def add_residuals(experiment: Experiment, data: DataPanel) -> None:
 
 
 def add_gradients(experiment: Experiment, bowl: BowlPanel) -> None:
-    """Empty traces, which a board fills in."""
+    """Traces that stay empty until the player pauses on a worked step."""
     bowl.panel.traces.append(lines(INK, 2, name="−gradient, all rows", meta={"mark": "full"}))
     if not experiment.batches.full:
         bowl.panel.traces.append(lines(PINK, 2, name="this batch's", meta={"mark": "batch"}))
 
 
-def worked(experiment: Experiment, data: DataPanel, bowl: BowlPanel, asked: int | None) -> Json:
-    """The boards of the opening steps and of a later one that was asked for, with their marks.
+def worked_steps(
+    experiment: Experiment, data: DataPanel, bowl: BowlPanel, asked: int | None
+) -> Json:
+    """The first steps and a later one that was `asked` for, each worked out.
 
-    Each mark is a track, and a board names its frame in them.
+    `by_step` holds the text. `marks` holds what is drawn on the panels meanwhile, as tracks with
+    one frame for each worked step.
     """
     record, problem = experiment.record, experiment.problem
-    frames = np.flatnonzero((record.steps <= OPENING) | (record.steps == asked))[1:]
+    frames = np.flatnonzero((record.steps <= SENT_AHEAD) | (record.steps == asked))[1:]
     before, gradients = record.before[frames], record.gradients[frames]
     rows = record.rows[frames, :SEGMENTS]
     if experiment.batches.full:
@@ -73,22 +77,22 @@ def worked(experiment: Experiment, data: DataPanel, bowl: BowlPanel, asked: int 
     table = np.stack([used, y, guess, guess - y, (guess - y) * used], axis=-1)
     steps, seen = record.steps[frames], experiment.batches.rows_seen
     etas, sizes = experiment.etas(steps).tolist(), (seen(steps) - seen(steps - 1)).tolist()
-    boards = {0: _start(experiment)}
+    by_step = {0: _start(experiment)}
     for i, frame in enumerate(frames):
         listed = rows[i, : sizes[i] if sizes[i] <= LISTED else LISTED - 1].tolist()
-        board = _sums(experiment, frame, listed, table[i], etas[i], sizes[i])
-        boards[int(steps[i])] = board | {"frame": i}
+        worked_step = _arithmetic(experiment, frame, listed, table[i], etas[i], sizes[i])
+        by_step[int(steps[i])] = worked_step | {"frame": i}
 
     x = np.where(real, x * data.unit, np.nan).ravel()
     ends = np.column_stack([y.ravel(), guess.clip(-1e30, 1e30).ravel()])
     full, batch = _arrows(bowl, before, np.stack([problem.gradient(before), gradients]))
     marks = {
         "before": track(data.xs * data.unit, data.heights(before), 2),
-        "residuals": track(gapped(np.column_stack([x, x])), gapped(ends), 3 * rows.shape[1]),
+        "residuals": track(with_gaps(np.column_stack([x, x])), with_gaps(ends), 3 * rows.shape[1]),
         "full": track(full[:, 0], full[:, 1], 5),
         "batch": track(batch[:, 0], batch[:, 1], 5),
     }
-    return {"boards": boards, "marks": marks}
+    return {"by_step": by_step, "marks": marks}
 
 
 def _start(experiment: Experiment) -> Json:
@@ -101,7 +105,7 @@ def _start(experiment: Experiment) -> Json:
     }
 
 
-def _sums(
+def _arithmetic(
     experiment: Experiment, frame: int, rows: list[int], table: Floats, eta: float, size: int
 ) -> Json:
     record, x = experiment.record, "z" if experiment.problem.scale else "x"

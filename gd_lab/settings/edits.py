@@ -4,7 +4,8 @@ from typing import Any
 
 from gd_core import Plan
 from gd_lab.errors import InputError
-from gd_lab.settings import MAX_POINTS, Settings, names_in
+from gd_lab.settings.table import MAX_POINTS, names_in
+from gd_lab.settings.values import Settings
 
 RATES = ("eta", "t0", "t1")
 # These suit one set of columns, and would spoil a run on another.

@@ -1,4 +1,4 @@
-"""The kinds of value that a setting can have, each with its spelling as text."""
+"""The types of value that a setting can have, each with its spelling as text."""
 
 import math
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 
-class Kind(Protocol):
+class ValueType(Protocol):
     @property
     def allowed(self) -> str:
         """What may be given, to finish the sentence "… must be"."""

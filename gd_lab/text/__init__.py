@@ -1,1 +1,1 @@
-"""Numbers and runs put into words, as plain text."""
+"""Numbers and runs put into words, with no markup."""

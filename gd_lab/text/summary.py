@@ -5,7 +5,8 @@ from typing import Any
 
 from gd_lab.runs.experiment import Experiment
 from gd_lab.settings import PLANNED, TABLE, Settings, names_in
-from gd_lab.text import wording
+from gd_lab.text import sentences
+from gd_lab.text.numbers import counted, vector
 
 
 def as_used(settings: Settings, experiment: Experiment) -> dict[str, Any]:
@@ -33,7 +34,7 @@ def _as_flag(name: str, value: Any) -> Any:
 
 def as_json(settings: Settings, experiment: Experiment) -> dict[str, Any]:
     problem, record = experiment.problem, experiment.record
-    held = experiment.held_costs(record.path[-1:])
+    held_out = experiment.held_out_costs(record.path[-1:])
     return {
         "theta": experiment.theta.tolist(),
         "cost": experiment.cost,
@@ -49,9 +50,9 @@ def as_json(settings: Settings, experiment: Experiment) -> dict[str, Any]:
             {"text": advice.text, "fix": {n: _as_flag(n, v) for n, v in advice.fix.items()}}
             for advice in record.advice
         ],
-        "notes": wording.notes(experiment),
+        "notes": sentences.notes(experiment),
         "settings": as_used(settings, experiment),
-    } | ({} if held is None else {"held_out_cost": float(held[0])})
+    } | ({} if held_out is None else {"held_out_cost": float(held_out[0])})
 
 
 def as_text(settings: Settings, experiment: Experiment) -> str:
@@ -59,19 +60,19 @@ def as_text(settings: Settings, experiment: Experiment) -> str:
     skipped = "".join(f"; {len(rows):,} skipped: {why}" for why, rows in study.skipped.items())
     exact = experiment.problem.fit.theta
     rows = {
-        "θ": f"{wording.vector(experiment.theta, 10)}, cost {facts['cost']:.10g}",
-        "exact θ": f"{wording.vector(exact, 10)}, cost {facts['exact_cost']:.10g}",
+        "θ": f"{vector(experiment.theta, 10)}, cost {facts['cost']:.10g}",
+        "exact θ": f"{vector(exact, 10)}, cost {facts['exact_cost']:.10g}",
         "rows": f"{facts['rows_used']:,} used{skipped}",
         "bowl": f"η is stable below {facts['eta_limit']:.8g}; "
         f"condition number {experiment.problem.condition:.6g}",
     }
-    if study.held:
-        rows["held out"] = f"{study.held.m:,} rows, cost {facts['held_out_cost']:.10g}"
+    if study.held_out:
+        rows["held out"] = f"{study.held_out.m:,} rows, cost {facts['held_out_cost']:.10g}"
     if experiment.plan.solver != "svd":
         plan = experiment.plan
-        length = wording.counted(plan.epochs or 0, "epoch")
-        rows["run"] = f"{plan.solver}, {plan.rule} steps, {wording.rate(plan)}, {length}"
-    lines = ["".join(wording.verdict(experiment)), ""]
+        length = counted(plan.epochs or 0, "epoch")
+        rows["run"] = f"{plan.solver}, {plan.rule} steps, {sentences.rate(plan)}, {length}"
+    lines = ["".join(sentences.verdict(experiment)), ""]
     lines += [f"  {label:<9}{text}" for label, text in rows.items()]
     lines += [f"\n{note}" for note in facts["notes"]]
     for advice in facts["advice"]:

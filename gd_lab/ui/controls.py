@@ -29,8 +29,8 @@ def bound(form: Form, name: str, value: Any, act: Callable[[Any], None]) -> dict
 
 def control(form: Form, name: str, **options: Any) -> None:
     """A menu for a choice, and a box to type in for anything else."""
-    kind = TABLE[name].kind
-    (_choice if isinstance(kind, Choice | Switch) else _box)(form, name, **options)
+    value_type = TABLE[name].value_type
+    (_choice if isinstance(value_type, Choice | Switch) else _box)(form, name, **options)
 
 
 def _auto(form: Form, name: str) -> str:
@@ -52,7 +52,9 @@ def _box(form: Form, name: str, **options: Any) -> None:
 def _choice(form: Form, name: str, **options: Any) -> None:
     setting = TABLE[name]
     titles = dict(
-        setting.kind.titles if isinstance(setting.kind, Choice) else {"on": "On", "off": "Off"}
+        setting.value_type.titles
+        if isinstance(setting.value_type, Choice)
+        else {"on": "On", "off": "Off"}
     )
     if setting.default is None:
         titles = {setting.unset: setting.unset.title()} | titles
@@ -69,8 +71,8 @@ def buttons(form: Form, name: str, joined: bool = True, **options: Any) -> None:
     """A choice with every option in view."""
     setting = TABLE[name]
     if widget := bound(form, name, form.settings[name], partial(form.enter, name)):
-        assert isinstance(setting.kind, Choice)
-        titles, draw = setting.kind.titles, st.segmented_control if joined else st.pills
+        assert isinstance(setting.value_type, Choice)
+        titles, draw = setting.value_type.titles, st.segmented_control if joined else st.pills
         options |= {"format_func": titles.get, "required": True}
         draw(setting.label, list(titles), **widget, **options)
 

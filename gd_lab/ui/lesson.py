@@ -8,10 +8,10 @@ from gd_lab import lessons
 from gd_lab.errors import InputError
 from gd_lab.lessons import Lesson
 from gd_lab.runs.experiment import Experiment
-from gd_lab.scenes import compare, descend, features, rows
+from gd_lab.scenes import compare, descend, features, stills
 from gd_lab.scenes.scene import Scene
 from gd_lab.settings import Settings
-from gd_lab.text.wording import short
+from gd_lab.text.names import short
 from gd_lab.ui import controls, stage, verdict, work
 from gd_lab.ui.text import plain
 from gd_lab.ui.visit import Attempt, Visit
@@ -41,7 +41,7 @@ def predict(now: Visit, lesson: Lesson) -> None:
         for i, option in enumerate(lesson.options):
             guess = partial(setattr, now.attempt, "guess", i)
             st.button(plain(option), key=f"option-{i}", on_click=guess)
-    stage.play(rows.before(_scene(now, lesson.view, lesson.settings, _runs(lesson))))
+    stage.play(stills.first_frame(_scene(now, lesson.view, lesson.settings, _runs(lesson))))
 
 
 def explain(now: Visit, lesson: Lesson) -> None:

@@ -10,7 +10,8 @@ from gd_lab.errors import InputError
 from gd_lab.runs import prediction
 from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes.features import coefficient_names
-from gd_lab.text.wording import number, short
+from gd_lab.text.names import short
+from gd_lab.text.numbers import number
 from gd_lab.ui import controls, visit
 from gd_lab.ui.text import plain
 

@@ -11,7 +11,8 @@ from gd_lab import files
 from gd_lab.errors import InputError
 from gd_lab.runs.study import Study
 from gd_lab.server.cache import Upload
-from gd_lab.text.wording import counted, short, title
+from gd_lab.text.names import short, title
+from gd_lab.text.numbers import counted
 from gd_lab.ui import work
 from gd_lab.ui.text import plain
 from gd_lab.ui.visit import Visit

@@ -6,7 +6,8 @@ from gd_core import Plan
 from gd_core.datasets import GENERATED
 from gd_lab.runs import race
 from gd_lab.settings import MAX_PINS
-from gd_lab.text import wording
+from gd_lab.text.names import short
+from gd_lab.text.numbers import number
 from gd_lab.ui import uploads
 from gd_lab.ui.controls import buttons, control, rate_slider
 from gd_lab.ui.text import plain
@@ -52,7 +53,7 @@ def _rate(now: Visit, plan: Plan) -> None:
     for name in rate_names(now):
         control(now, name, width=HALF)
     if plan.schedule == "decay" and plan.t0 and plan.t1:
-        first = wording.number(plan.rate_at(0), 3)
+        first = number(plan.rate_at(0), 3)
         st.caption(f"η = t0 / (t + t1), which starts at {first}", width=2 * HALF)
     elif run := now.rerun.experiment:
         control(now, "epochs", width=HALF)
@@ -64,7 +65,7 @@ def _data(now: Visit) -> None:
     upload = now.locker.upload
     if now.settings["data"] != "file" or now.page == "your_data":
         return
-    label = plain(wording.short(upload.name, 24)) if upload else "Upload or paste"
+    label = plain(short(upload.name, 24)) if upload else "Upload or paste"
     with st.popover(label, icon=":material/upload:", width="stretch"):
         uploads.ask(now, "sidebar")
     if upload:

@@ -10,7 +10,7 @@ from gd_lab.runs.study import usable_table
 from gd_lab.server import cache
 from gd_lab.server.cache import Upload
 from gd_lab.settings.edits import edited
-from gd_lab.text.wording import short
+from gd_lab.text.names import short
 from gd_lab.ui import controls, server, work
 from gd_lab.ui.visit import Visit
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from gd_core.problem import NARROW
 from gd_lab.runs.experiment import Experiment
-from gd_lab.text import wording
+from gd_lab.text import sentences
 from gd_lab.ui import controls, visit
 from gd_lab.ui.text import plain
 
@@ -28,11 +28,11 @@ def headline(lead: str, rest: str, more: Sequence[str] = ()) -> Iterator[None]:
 
 def show(run: Experiment, notes: Sequence[str] = ()) -> None:
     now, advice = visit.current(), run.record.advice
-    said = [*(each.text for each in advice), *notes, *wording.notes(run)]
-    with headline(*wording.verdict(run, TERMS), said or [wording.recipe(run)]):
+    said = [*(each.text for each in advice), *notes, *sentences.notes(run)]
+    with headline(*sentences.verdict(run, TERMS), said or [sentences.recipe(run)]):
         for i, each in enumerate(advice):
             st.button(
-                plain(wording.fix_label(run.plan, each.fix)),
+                plain(sentences.fix_label(run.plan, each.fix)),
                 key=f"fix-{i}",
                 type="secondary" if i else "primary",
                 on_click=now.adopt,

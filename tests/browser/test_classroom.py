@@ -16,7 +16,7 @@ PRESENTED = [
 ]
 CUT_OFF = """() => {
   const page = document.querySelector("[data-testid=stMain]");
-  const ours = ".gd-player, .gd-panel, .gd-board, .gd-key, .st-key-bar, .stTextInput";
+  const ours = ".gd-player, .gd-panel, .gd-explanation, .gd-key, .st-key-bar, .stTextInput";
   const boxes = [page, ...page.querySelectorAll(ours)];
   const spills = (box) =>
     box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;

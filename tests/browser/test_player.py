@@ -22,7 +22,7 @@ def test_with_reduced_motion_it_opens_paused(open_tab):
     assert (tab.attribute("state"), tab.step) == ("paused", 0)
 
 
-def test_the_buttons_the_scrubber_and_the_keys_reach_real_steps(open_tab):
+def test_the_buttons_the_slider_and_the_keys_reach_real_steps(open_tab):
     tab = open_tab("?preset=batch", **PAUSED)
     for name, step in [("Step forward", 1), ("Step forward", 2), ("Step back", 1), ("Restart", 0)]:
         tab.press(name)
@@ -72,7 +72,7 @@ def test_the_drawn_point_is_where_the_run_is(open_tab):
 def test_a_step_is_worked_out_at_once_and_a_later_one_on_request(open_tab):
     tab = open_tab("?preset=sgd", **PAUSED)
     tab.press("Step forward")
-    assert "Step 1, worked out" in tab.page.locator(".gd-board").inner_text()
+    assert "Step 1, worked out" in tab.page.locator(".gd-explanation").inner_text()
     pink = tab.page.locator('.gd-plot path.js-line[style*="rgb(214, 86, 155)"]')
     assert pink.count() == 2  # the residual, and this row's gradient
     tab.press("Go to the end")
@@ -156,9 +156,9 @@ def test_dragging_the_rate_needs_no_server_and_a_click_sets_it(open_tab):
     run = tab.attribute("run")
     for frame in range(0, int(slider.get_attribute("max")), 4):
         slider.fill(str(frame))
-        titles.append(tab.page.locator(".gd-board .gd-title").inner_text())
-    moods = ["Crawling", "Steady", "About the best", "Zigzagging", "Diverging"]
-    assert (list(dict.fromkeys(titles)), tab.attribute("run")) == (moods, run)
+        titles.append(tab.page.locator(".gd-explanation .gd-title").inner_text())
+    verdicts = ["Crawling", "Steady", "About the best", "Zigzagging", "Diverging"]
+    assert (list(dict.fromkeys(titles)), tab.attribute("run")) == (verdicts, run)
     tab.page.mouse.click(*tab.pixel(1, 0.01, 1))
     tab.has_in_url("eta=0.0")
     assert float(re.search(r"eta=([\d.]+)", tab.page.url)[1]) == pytest.approx(0.01, rel=0.1)

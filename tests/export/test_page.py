@@ -6,7 +6,8 @@ from html.parser import HTMLParser
 import pytest
 
 from gd_lab.export import files
-from gd_lab.text import wording
+from gd_lab.text import sentences
+from gd_lab.text.names import short
 from tests.export.runs import HOSTILE_NAMES, experiment, named
 
 
@@ -39,7 +40,7 @@ def test_the_page_holds_the_verdict_and_the_scene_that_suits_the_model(query, ki
     page = Page(run)
     scene = json.loads(page.texts["application/json"])
     assert (scene["kind"], scene["choices"]) == (kind, [])
-    assert page.texts["b"].strip() == "".join(wording.verdict(run))
+    assert page.texts["b"].strip() == "".join(sentences.verdict(run))
 
 
 def test_all_that_the_page_loads_is_inside_it():
@@ -62,5 +63,5 @@ def test_the_embedded_plotly_cannot_end_its_own_tag_or_keep_it_open():
 def test_a_name_stays_text(name):
     page = Page(named(name))
     assert page.tags == Page(named("z")).tags
-    assert wording.short(name) in page.texts["b"]
+    assert short(name) in page.texts["b"]
     assert "<" not in page.texts["application/json"]

@@ -38,7 +38,7 @@ def test_the_last_row_is_the_result_to_the_last_digit(query):
 
 def test_held_out_rows_add_their_cost():
     run = experiment("data=houses&holdout=0.3&cost=half&epochs=4")
-    table, held = sheet(run), run.study.held
+    table, held = sheet(run), run.study.held_out
     errors = table.filter(like="theta").to_numpy() @ np.c_[np.ones(30), held.x].T - held.y
     np.testing.assert_allclose(table["held_out_cost"], np.mean(errors**2, axis=1) / 2)
 

@@ -4,7 +4,7 @@ from gd_lab import lessons
 
 
 def raced(shown):
-    return [row[0].rstrip(" ✓✗") for row in shown.scene["board"]["table"][1:]]
+    return [row[0].rstrip(" ✓✗") for row in shown.scene["explanation"]["table"][1:]]
 
 
 def test_compare_races_the_three_solvers(page):
@@ -26,7 +26,7 @@ def test_pinned_runs_are_in_the_url_and_can_be_unpinned(page):
 
 def test_a_pinned_run_keeps_its_scaling_beside_its_fix(page):
     shown = page("preset=insurance").press("Pin").press("Fix").go("compare")
-    ends = {row[0]: row[1] for row in shown.scene["board"]["table"][1:]}
+    ends = {row[0]: row[1] for row in shown.scene["explanation"]["table"][1:]}
     assert ends == {"unscaled": "(19.88, 3.416)", "standardised ✓": "(19.99, 3.414)"}
 
 
@@ -44,8 +44,8 @@ def test_a_bad_pin_is_named(page):
 
 def test_the_sweep_goes_from_crawling_to_diverging(page):
     scene = page(name="learning_rate").scene
-    moods = list(dict.fromkeys(scene["scrub"]["moods"]))
-    assert moods == ["crawling", "steady", "best", "zigzag", "diverging"]
+    verdicts = list(dict.fromkeys(scene["rate_slider"]["verdicts"]))
+    assert verdicts == ["crawling", "steady", "best", "zigzag", "diverging"]
     assert "limit: 0.4496" in [trace.get("name") for trace in scene["panels"][1]["traces"]]
 
 

@@ -129,12 +129,14 @@ def test_each_contour_has_one_cost_all_the_way_round():
 
 @pytest.mark.parametrize("query", ["preset=sgd", "solver=minibatch&batch=3&cost=half&data=far"])
 @pytest.mark.parametrize("step", [1, 7, 100])
-def test_a_calculator_gets_the_numbers_on_the_board(query, step):
-    worked = descend.scene(experiment(query), from_query(query), asked=step).worked
-    board = worked["boards"][step]
-    rows = [numbers(" ".join(row[1:])) for row in board["table"][1:] if row[1]]
-    top, size = numbers(board["lines"][0])[:2]
-    *new, old0, old1, eta, gradient0, gradient1 = numbers(board["lines"][2].replace(" − ", " "))
+def test_a_calculator_gets_the_numbers_of_a_worked_step(query, step):
+    worked = descend.scene(experiment(query), from_query(query), asked=step).worked_steps
+    worked_step = worked["by_step"][step]
+    rows = [numbers(" ".join(row[1:])) for row in worked_step["table"][1:] if row[1]]
+    top, size = numbers(worked_step["lines"][0])[:2]
+    *new, old0, old1, eta, gradient0, gradient1 = numbers(
+        worked_step["lines"][2].replace(" − ", " ")
+    )
     residuals = [old0 + old1 * x - y for x, y, *_ in rows]
     moments = [r * row[0] for r, row in zip(residuals, rows, strict=True)]
     gradient = [top / size * sum(residuals), top / size * sum(moments)]
@@ -190,8 +192,8 @@ def test_the_first_steps_are_seen_one_by_one_and_the_tail_takes_seconds():
 def test_the_residuals_of_a_short_last_batch_run_from_its_rows_to_the_line_before():
     query = "solver=minibatch&rows=5&batch=3&sampling=ordered&eta=0.1"
     run, data = experiment(query), line(5)
-    worked = descend.scene(run, from_query(query)).worked
-    mark, frame = worked["marks"]["residuals"], worked["boards"][2]["frame"]
+    worked = descend.scene(run, from_query(query)).worked_steps
+    mark, frame = worked["marks"]["residuals"], worked["by_step"][2]["frame"]
     x, y = (mark[axis].reshape(-1, 3, 3)[frame, :, :2] for axis in "xy")
     intercept, slope = run.record.path[1]
     assert np.isnan(x[2]).all()

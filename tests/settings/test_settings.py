@@ -14,7 +14,7 @@ from gd_lab.settings.value_types import Choice, Number, Numbers, Switch
 
 
 def values_of(setting):
-    match setting.kind:
+    match setting.value_type:
         case Choice(titles):
             one = st.sampled_from(list(titles))
         case Switch():
@@ -57,7 +57,7 @@ def test_the_defaults_are_the_cores():
     ],
 )
 def test_the_choices_are_those_that_the_core_has(name, known):
-    assert set(TABLE[name].kind.titles) == set(known)
+    assert set(TABLE[name].value_type.titles) == set(known)
 
 
 @pytest.mark.parametrize("preset", PRESETS)

@@ -1,4 +1,4 @@
-"""A run in words, as plain text. The pages, the command and the exports all say the same."""
+"""Whole sentences about one run. The pages, the command and the exports all say the same."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,66 +6,13 @@ from typing import Any
 import numpy as np
 
 from gd_core import Plan
-from gd_core.arrays import Floats
 from gd_lab.runs.experiment import Experiment
-from gd_lab.runs.study import Study
-from gd_lab.settings import TABLE, Settings
-from gd_lab.settings.value_types import Choice
+from gd_lab.settings import Settings
+from gd_lab.text.equation import equation
+from gd_lab.text.names import short, title
+from gd_lab.text.numbers import counted, number, vector
 
 MARKS = {"converged": "✓", "unfinished": "…", "diverged": "✗"}
-
-
-def number(value: float, digits: int = 4) -> str:
-    """
-    >>> number(-3.81156), number(25792.2), number(6.7789e-05), number(1.7e12)
-    ('−3.812', '25,792', '6.779e−05', '1.7e+12')
-    """
-    whole = 10**digits <= abs(value) < 1e9
-    return (f"{value:,.0f}" if whole else f"{value + 0.0:.{digits}g}").replace("-", "−")
-
-
-def vector(values: Floats, digits: int = 4) -> str:
-    parts = [f"{value + 0.0:.{digits}g}" for value in values.tolist()]
-    return f"({', '.join(parts)})".replace("-", "−")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def short(name: str, most: int = 32) -> str:
-    """A column's name, cut to fit a line."""
-    name = " ".join(name.split())
-    return name if len(name) <= most else f"{name[: most - 1]}…"
-
-
-def title(name: str, value: str) -> str:
-    """What the page calls this value of a setting."""
-    kind = TABLE[name].kind
-    return kind.titles[value] if isinstance(kind, Choice) else value
-
-
-def _symbol(name: str) -> str:
-    """A column's name in an equation, where it must not pass for a number.
-
-    >>> _symbol("age"), _symbol("1960")
-    ('age', '“1960”')
-    """
-    return f"“{short(name)}”" if name.lstrip("-.")[:1].isdigit() else short(name)
-
-
-def equation(study: Study, theta: Floats, most: int = 4) -> str:
-    """The fit in the data's own names, with its first `most` terms."""
-    fit = study.problem.fit
-    # Far from the origin, large terms nearly cancel, and need more digits to mean anything.
-    size = abs(fit.theta[0]) / (np.sqrt(fit.variance) or 1.0)
-    digits = 4 + int(np.clip(np.log10(size + 1e-9), 0, 6))
-    y = "ŷ" if study.data.y_name == "y" else _symbol(study.data.y_name)
-    text = f"{y} = {number(theta[0], digits)}"
-    for value, term in zip(theta[1 : most + 1], study.terms, strict=False):
-        times = " " if study.data.x_names == ("x",) else " × "
-        text += f" {'−' if value < 0 else '+'} {number(abs(value), digits)}{times}{_symbol(term)}"
-    return text + (" + …" if len(theta) > most + 1 else "")
 
 
 def distance(experiment: Experiment) -> str:

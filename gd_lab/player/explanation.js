@@ -2,8 +2,8 @@
 
 import { element, swatch } from "./dom.js";
 
-/** @param {import("./scene.js").Board} board @returns {Node[]} */
-export function written({ title, table, swatches, lines, hint }) {
+/** @param {import("./scene.js").Explanation} explanation @returns {Node[]} */
+export function explanationNodes({ title, table, swatches, lines, hint }) {
   /** @type {Node[]} */
   const parts = [element("div", { class: "gd-title" }, title)];
   if (table) {

@@ -1,16 +1,16 @@
 // Clicking and dragging on a figure: to set the start, to move or add a point, or to pick a rate.
 
-/** @typedef {{ask: (request: import("./scene.js").Request) => void, scrub: (frame: number, done: boolean) => void}} Listener */
+/** @typedef {{ask: (request: import("./scene.js").Request) => void, pickRate: (frame: number, done: boolean) => void}} Listener */
 
 const REACH = 12; // pixels within which a point is grabbed
 
-export class Hand {
+export class Pointer {
   /** @param {import("./figure.js").Figure} figure @param {Listener} listener */
   constructor(figure, listener) {
     this.figure = figure;
     this.listener = listener;
     /** @type {{row: number, x: number, y: number, moved: boolean} | null} */
-    this.grip = null;
+    this.pressed = null;
     const plot = /** @type {HTMLElement} */ (figure.plot);
     plot.addEventListener("pointerdown", (event) => this.press(event), true);
     plot.addEventListener("pointermove", (event) => this.drag(event));
@@ -33,7 +33,7 @@ export class Hand {
       away,
       xaxis,
       px,
-      x: valueAt(xaxis, px, this.figure.spec.hand?.unit),
+      x: valueAt(xaxis, px, this.figure.spec.pointer?.unit),
       y: valueAt(yaxis, py),
     };
   }
@@ -41,50 +41,54 @@ export class Hand {
   /** @param {PointerEvent} event */
   press(event) {
     const { spec, zooming, plot } = this.figure;
-    if (!spec.hand || zooming || event.button) return;
+    if (!spec.pointer || zooming || event.button) return;
     const { inside, away } = this.locate(event);
     if (!inside) return;
     const { x, y } = spec.traces[0];
-    const gaps = spec.hand.does === "point" ? Array.from(x, (_, i) => away(x[i], y[i])) : [];
+    const gaps = spec.pointer.sets === "point" ? Array.from(x, (_, i) => away(x[i], y[i])) : [];
     const nearest = Math.min(...gaps);
     const row = nearest < REACH ? gaps.indexOf(nearest) : gaps.length;
-    this.grip = { row, x: event.clientX, y: event.clientY, moved: false };
+    this.pressed = { row, x: event.clientX, y: event.clientY, moved: false };
     plot.setPointerCapture(event.pointerId);
   }
 
   /** @param {PointerEvent} event */
   drag(event) {
-    const grip = this.grip;
-    if (!grip || (!grip.moved && Math.hypot(event.clientX - grip.x, event.clientY - grip.y) < 4))
+    const pressed = this.pressed;
+    if (
+      !pressed ||
+      (!pressed.moved && Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) < 4)
+    )
       return;
-    grip.moved = true;
-    this.report(event, grip.row, false);
+    pressed.moved = true;
+    this.report(event, pressed.row, false);
   }
 
   /** @param {PointerEvent} event */
   release(event) {
-    const grip = this.letGo();
-    const { hand, traces } = this.figure.spec;
-    const onlyTouched = hand?.does === "point" && !grip?.moved && grip?.row !== traces[0].x.length;
-    if (grip && !onlyTouched) this.report(event, grip.row, true);
+    const pressed = this.letGo();
+    const { pointer, traces } = this.figure.spec;
+    const onlyTouched =
+      pointer?.sets === "point" && !pressed?.moved && pressed?.row !== traces[0].x.length;
+    if (pressed && !onlyTouched) this.report(event, pressed.row, true);
   }
 
   letGo() {
-    const grip = this.grip;
-    this.grip = null;
-    return grip;
+    const pressed = this.pressed;
+    this.pressed = null;
+    return pressed;
   }
 
   /** @param {PointerEvent} event @param {number} row @param {boolean} done */
   report(event, row, done) {
-    const { hand, tracks } = this.figure.spec;
+    const { pointer, tracks } = this.figure.spec;
     const { x, y, xaxis, px } = this.locate(event);
-    if (hand?.track) {
-      const gaps = Array.from(tracks[hand.track].x, (value) => Math.abs(xaxis.c2p(value) - px));
-      this.listener.scrub(gaps.indexOf(Math.min(...gaps)), done);
-    } else if (hand) {
-      const value = hand.does === "point" ? `${row},${x},${y}` : `${x},${y}`;
-      this.listener.ask({ set: { [hand.does]: value }, passing: !done });
+    if (pointer?.track) {
+      const gaps = Array.from(tracks[pointer.track].x, (value) => Math.abs(xaxis.c2p(value) - px));
+      this.listener.pickRate(gaps.indexOf(Math.min(...gaps)), done);
+    } else if (pointer) {
+      const value = pointer.sets === "point" ? `${row},${x},${y}` : `${x},${y}`;
+      this.listener.ask({ set: { [pointer.sets]: value }, passing: !done });
     }
   }
 }

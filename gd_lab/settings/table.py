@@ -1,0 +1,171 @@
+"""The one table of settings. The sidebar, the URL and the command's flags all come from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+from gd_core import Plan
+from gd_core.plan import MAX_STEPS
+from gd_lab.errors import InputError
+from gd_lab.settings.presets import PRESETS
+from gd_lab.settings.value_types import Choice, Number, Numbers, Switch, Text, ValueType
+
+MAX_FEATURES = 50
+MAX_PINS = 6
+MAX_POINTS = 50
+
+Group = Literal["data", "file", "run", "view"]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One row of the table: a URL parameter, a flag and a control of the same name."""
+
+    name: str
+    group: Group
+    label: str
+    value_type: ValueType
+    default: Any
+    help: str
+    unset: str = "auto"  # the word for a default of None
+    most: int = 1  # how often it may be given; above 1, its value is a tuple
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        if len(texts) > self.most > 1:
+            raise InputError(f"{self.name} can be given at most {self.most} times.")
+        values = tuple(self._parse_one(text) for text in texts[-self.most :])
+        return values if self.most > 1 else values[0]
+
+    def _parse_one(self, text: str) -> Any:
+        # A column or a sheet may really be called "auto".
+        words = ("",) if isinstance(self.value_type, Text) else ("", "auto", self.unset)
+        if self.most == 1 and text.strip().lower() in words:
+            return self.default
+        try:
+            return self.value_type.parse(text)
+        except ValueError:
+            raise InputError(f"{self.name} must be {self.allowed}, not “{text[:40]}”.") from None
+
+    def spell(self, value: Any) -> list[str]:
+        if value is None:
+            return [self.unset]
+        return [self.value_type.spell(part) for part in (value if self.most > 1 else [value])]
+
+    @property
+    def allowed(self) -> str:
+        open_ended = self.default is None and not isinstance(self.value_type, Text)
+        return self.value_type.allowed + (f", or {self.unset}" if open_ended else "")
+
+
+def _choice(**titles: str) -> Choice:
+    return Choice({value.replace("_", "-"): title for value, title in titles.items()})
+
+
+_POSITIVE = Number(1e-250, 1e250)
+_SEED = Number(0, 2**32 - 1, whole=True)
+
+# fmt: off
+_ROWS = (
+    Setting("preset", "data", "Example", Choice({n: p.title for n, p in PRESETS.items()}), None,
+            "A worked example. A setting given beside it wins.", unset="none"),
+    Setting("data", "data", "Data",
+            _choice(line="Line", insurance="Insurance", outlier="Outlier", far="Years",
+                    curve="Curve", houses="Houses", file="Your file"), "line",
+            "The data to fit."),
+    Setting("data_seed", "data", "Data seed", _SEED, 20,
+            "Seeds generated data, and the choice of held-out rows."),
+    Setting("rows", "data", "Rows", Number(2, 1_000_000, whole=True), 100,
+            "Rows of generated data."),
+    Setting("noise", "data", "Noise", Number(0, 1e6), 1.0,
+            "How far generated rows scatter."),
+    Setting("degree", "data", "Degree", Number(1, 10, whole=True), 1,
+            "Fit a polynomial of this degree in one x."),
+    Setting("holdout", "data", "Held-out share", Number(0, 0.9), 0.0,
+            "The share of rows kept out of training, to test the fit on."),
+    Setting("point", "data", "Moved point", Numbers("row,x,y", 3, 3), (),
+            "Move a row, counted from 0, to x,y. The row after the last is a new one.",
+            most=MAX_POINTS),
+    Setting("sheet", "file", "Sheet", Text(), None,
+            "A workbook's sheet. Otherwise, the first with a table of numbers."),
+    Setting("x", "file", "x", Text(), (),
+            "A column to predict from: its header, or its position from 0.", most=MAX_FEATURES),
+    Setting("y", "file", "y", Text(), None,
+            "The column to predict: its header, or its position from 0."),
+    Setting("decimal", "file", "Decimal mark", _choice(point="1,234.5", comma="1.234,5"), None,
+            "The decimal mark, where the file leaves it open."),
+    Setting("dates", "file", "Dates", _choice(day_first="31/12", month_first="12/31"), None,
+            "The order in dates, where the file leaves it open."),
+    Setting("solver", "run", "Solver",
+            _choice(batch="Batch", sgd="SGD", minibatch="Mini-batch", svd="SVD"), "batch",
+            "Each step looks at all rows (batch), one row (SGD) or a few (mini-batch). "
+            "SVD takes no steps: it solves for the answer."),
+    Setting("schedule", "run", "Schedule",
+            _choice(constant="Constant η", decay="Decay: t0 / (t + t1)",
+                    invscaling="Slow decay: η / t^¼"), None,
+            "How the learning rate changes with the step t."),
+    Setting("eta", "run", "Learning rate η", _POSITIVE, None,
+            "Each step moves θ by η times the gradient."),
+    Setting("t0", "run", "t0", _POSITIVE, None,
+            "In decay, a larger t0 makes every step longer."),
+    Setting("t1", "run", "t1", _POSITIVE, None,
+            "In decay, the rate has halved after t1 steps."),
+    Setting("first_t", "run", "First t", Number(0, 1, whole=True), 0,
+            "The t of the first step in decay."),
+    Setting("batch", "run", "Batch size", Number(1, 10**9, whole=True), 20,
+            "Rows in a mini-batch. More than there are means all."),
+    Setting("epochs", "run", "Epochs", Number(1, MAX_STEPS, whole=True), None,
+            "Passes over the data."),
+    Setting("tol", "run", "Tolerance", Number(0, 1e250), None,
+            "Stop after 5 epochs in a row whose mean loss did not beat the best by this much.",
+            unset="off"),
+    Setting("sampling", "run", "Sampling",
+            _choice(replace="With replacement", shuffle="Shuffled", ordered="In order"), None,
+            "How rows are drawn. Auto is replace for SGD, and shuffle otherwise."),
+    Setting("cost", "run", "Cost", _choice(mse="(1/m) Σ r²", half="(1/2m) Σ r²"), "mse",
+            "The mean squared error, or half of it."),
+    Setting("scale", "run", "Standardise x", Switch(), None,
+            "Shift and stretch x to mean 0 and standard deviation 1. Auto does when the "
+            "condition number is over 100 and no rate is given."),
+    Setting("start", "run", "Start θ",
+            Numbers("numbers with commas between, like 0,0", 2, MAX_FEATURES + 1), None,
+            "The first θ in the data's units, intercept first.", unset="random"),
+    Setting("seed", "run", "Seed", _SEED, 42,
+            "Seeds the start and the sampling."),
+    Setting("rule", "run", "Update rule",
+            _choice(plain="Plain", momentum="Momentum", nesterov="Nesterov", adagrad="Adagrad",
+                    rmsprop="RMSprop", adam="Adam"), "plain",
+            "How a gradient becomes a step, as in torch.optim."),
+    Setting("beta", "run", "Momentum β", Number(0, 0.9999), 0.9,
+            "The share of its velocity that momentum, Nesterov or Adam keeps."),
+    Setting("present", "view", "Present", Switch("0", "1"), False,
+            "Fill the screen, for a projector."),
+    Setting("lines", "view", "Lines",
+            _choice(moving="Moving line", first="First 20 steps", spaced="Ten lines"), "moving",
+            "The moving line, or one of two still views."),
+    Setting("equal", "view", "Equal axes", Switch(), False,
+            "Draw both θ axes to one scale, so that right angles look right."),
+    Setting("surface", "view", "3D", Switch(), False,
+            "Show the cost as a surface."),
+    Setting("at", "view", "Predict at", Text(), None,
+            "The x to predict at."),
+    Setting("clock", "view", "Clock",
+            _choice(steps="By steps", epochs="By epochs", rows="By rows seen"), "steps",
+            "What the runs of a comparison are raced by."),
+    Setting("pin", "view", "Pinned run", Text(), (),
+            "A run to compare, as its own query string.", most=MAX_PINS),
+    Setting("horizon", "view", "Steps", Number(1, 1000, whole=True), 30,
+            "The steps after which the Learning rate page judges a rate."),
+    Setting("across", "view", "Across", Number(0, MAX_FEATURES, whole=True), 0,
+            "The coefficient along the slice's horizontal axis."),
+    Setting("up", "view", "Up", Number(0, MAX_FEATURES, whole=True), 1,
+            "The coefficient along the slice's vertical axis."),
+    Setting("lesson", "view", "Lesson", Text(), None,
+            "A lesson, by its file's name."),
+)
+# fmt: on
+TABLE = {setting.name: setting for setting in _ROWS}
+PLANNED = tuple(entry.name for entry in fields(Plan))  # the settings that make up a Plan
+
+
+def names_in(*groups: Group) -> tuple[str, ...]:
+    return tuple(name for name, setting in TABLE.items() if setting.group in groups)

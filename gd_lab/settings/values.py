@@ -1,0 +1,85 @@
+"""A value for every setting, and how those are read from a URL or from flags."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+from urllib.parse import parse_qs, urlencode
+
+from gd_core import Plan
+from gd_lab.errors import InputError
+from gd_lab.settings.presets import PRESETS
+from gd_lab.settings.table import PLANNED, TABLE
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What was given, over the preset's values, over the defaults."""
+
+    given: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def _preset_over_defaults(self) -> dict[str, Any]:
+        preset = dict(PRESETS[name].values) if (name := self.given.get("preset")) else {}
+        # A rate given beside a preset wins, even where the preset's schedule has no use for it.
+        foreign = ("eta",) if preset.get("schedule") == "decay" else ("t0", "t1")
+        if any(self.given.get(rate) for rate in foreign) and not self.given.get("schedule"):
+            preset |= dict.fromkeys(("schedule", "eta", "t0", "t1"))
+        return _DEFAULTS | preset
+
+    def __getitem__(self, name: str) -> Any:
+        return self.given[name] if name in self.given else self._preset_over_defaults[name]
+
+    def changed(self, **values: Any) -> "Settings":
+        """These settings with new values. A value equal to its default is dropped."""
+        given = {**self.given, **values}
+        preset = PRESETS[given["preset"]].values if given.get("preset") else {}
+        usual = _DEFAULTS | preset
+        if given.get("schedule") and any(given.get(rate) for rate in ("eta", "t0", "t1")):
+            usual["schedule"] = None  # beside a rate, even the preset's own schedule says something
+        return Settings({n: given[n] for n in TABLE if n in given and given[n] != usual[n]})
+
+    def without(self, *names: str) -> "Settings":
+        """These settings with some back at their defaults. The preset's other values stay."""
+        if "preset" in names:
+            return Settings().changed(**{n: self[n] for n in TABLE if n not in names})
+        return self.changed(**{name: _DEFAULTS[name] for name in names})
+
+    @property
+    def plan(self) -> Plan:
+        return Plan(**{name: self[name] for name in PLANNED})
+
+    @property
+    def texts(self) -> dict[str, list[str]]:
+        return {name: TABLE[name].spell(value) for name, value in self.given.items()}
+
+    @property
+    def query(self) -> str:
+        return urlencode(self.texts, doseq=True, safe=",")
+
+
+_DEFAULTS = {name: setting.default for name, setting in TABLE.items()}
+
+
+def parse(texts: Mapping[str, Sequence[str]]) -> tuple[Settings, list[str]]:
+    """The good values, and a message for each bad one. Names that are not ours are passed over."""
+    values, messages = {}, []
+    for name, spelled in texts.items():
+        if name in TABLE and spelled:
+            try:
+                values[name] = TABLE[name].parse(spelled)
+            except InputError as error:
+                messages.append(str(error))
+    return Settings().changed(**values), messages
+
+
+def strictly(texts: Mapping[str, Sequence[str]]) -> Settings:
+    """Like `parse`, but any bad value is an error."""
+    settings, messages = parse(texts)
+    if messages:
+        raise InputError(" ".join(messages))
+    return settings
+
+
+def from_query(query: str) -> Settings:
+    return strictly(parse_qs(query))
