@@ -4,7 +4,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from gd_lab.ui import frame, server, sidebar, visit
+from gd_lab.server import routes
+from gd_lab.server.lifespan import lifespan
+from gd_lab.ui import page_shell, sidebar
+from gd_lab.ui.session import resumed
 
 SCRIPTS = Path(__file__).parent / "pages"
 PAGES = {
@@ -20,11 +23,11 @@ PAGES = {
 def main() -> None:
     pages = {name: st.Page(SCRIPTS / f"{name}.py", title=title) for name, title in PAGES.items()}
     page = st.navigation(list(pages.values()), position="top")
-    with visit.resumed(page.url_path or "descend", pages) as now:
+    with resumed(page.url_path or "descend", pages) as session:
         # The picture goes out first. The controls follow, with the values that auto chose.
-        with frame.around(now):
+        with page_shell.draw_around(session):
             page.run()
-        sidebar.draw(now)
+        sidebar.draw(session)
 
 
-app = st.App(main, routes=server.ROUTES, middleware=server.MIDDLEWARE, lifespan=server.lifespan)
+app = st.App(main, routes=routes.ROUTES, middleware=routes.MIDDLEWARE, lifespan=lifespan)

@@ -30,16 +30,15 @@ def lab(context: click.Context, port: int | None, host: str | None) -> None:
     """See gradient descent work. Without a command, serve the app."""
     if context.invoked_subcommand:
         return
-    from streamlit import net_util
-    from streamlit.web import cli
+    from gd_lab.server import streamlit_internals
 
     package = Path(__file__).parent
     site = package / "site" if (package / "site").is_dir() else package.parent  # wheel or checkout
     options = {"server.port": port, "server.address": host}
     if host == "0.0.0.0":  # open it by an address that phones can reach, for Share's QR code
-        options["browser.serverAddress"] = net_util.get_internal_ip()
+        options["browser.serverAddress"] = streamlit_internals.local_network_address()
     flags = [f"--{name}={value}" for name, value in options.items() if value]
-    cli.main(["run", str(site / "app.py"), *flags], prog_name="streamlit")
+    streamlit_internals.serve(site / "app.py", flags)
 
 
 def _option(setting: Setting) -> click.Option:

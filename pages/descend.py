@@ -4,18 +4,21 @@ import streamlit as st
 
 from gd_lab.scenes import descend
 from gd_lab.text import sentences
-from gd_lab.ui import numbers, stage, verdict, visit, work
+from gd_lab.ui import compute, player, result_tables, verdict
+from gd_lab.ui.session import current_session
 
-now = visit.current()
-run = work.shown(now.settings)
+session = current_session()
+run = compute.main_run(session.settings)
 
-verdict.show(run, sentences.left_out(now.settings))
-stage.play(
-    descend.scene(run, now.settings, now.explain),
-    again=lambda: descend.scene(work.shown(now.settings), now.settings, now.explain),
+verdict.show(run, sentences.left_out(session.settings))
+player.play(
+    descend.scene(run, session.settings, session.worked_step),
+    again=lambda: descend.scene(
+        compute.main_run(session.settings), session.settings, session.worked_step
+    ),
 )
 
 with st.container(key="below", horizontal=True, gap="large"):
-    numbers.progress(run)
+    result_tables.progress(run)
     with st.container():
-        numbers.predictions(run)
+        result_tables.predictions(run)

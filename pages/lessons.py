@@ -1,15 +1,16 @@
 """A lesson: predict, watch, read why, and then try it."""
 
-from gd_lab.ui import lesson, visit
+from gd_lab.ui import lesson
+from gd_lab.ui.session import current_session
 
-now = visit.current()
-lessons = lesson.offer(now)
-chosen, attempt = lessons[now.attempt.lesson], now.attempt
+session = current_session()
+lessons = lesson.offer(session)
+chosen, attempt = lessons[session.attempt.lesson], session.attempt
 
 if attempt.trying:
-    lesson.challenge(now, chosen, lessons)
+    lesson.challenge(session, chosen, lessons)
 elif attempt.guess is None:
-    lesson.predict(now, chosen)
+    lesson.predict(session, chosen)
 else:
-    lesson.explain(now, chosen)
+    lesson.explain(session, chosen)
 lesson.source(chosen)

@@ -4,18 +4,19 @@ import streamlit as st
 
 from gd_lab.runs import conditioning
 from gd_lab.scenes import features
-from gd_lab.ui import model, numbers, stage, verdict, visit, work
+from gd_lab.ui import compute, model_controls, player, result_tables, verdict
+from gd_lab.ui.session import current_session
 
-now = visit.current()
+session = current_session()
 row = st.container(key="model", horizontal=True, vertical_alignment="bottom")
 with row:
-    model.choose(now)
-run = work.shown(now.settings, straight=False)
+    model_controls.choose(session)
+run = compute.main_run(session.settings, straight=False)
 with row:
-    model.choose_slice(now, run.study)
+    model_controls.choose_slice(session, run.study)
 
 verdict.show(run, conditioning.described(run.study))
-stage.play(features.scene(run, now.settings))
+player.play(features.scene(run, session.settings))
 
 with st.container(key="below"):
-    numbers.coefficients(run)
+    result_tables.coefficients(run)

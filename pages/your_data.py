@@ -3,27 +3,28 @@
 import streamlit as st
 
 from gd_lab.scenes import stills
-from gd_lab.ui import frame, sheet, stage, uploads, visit, work
+from gd_lab.ui import compute, data_table, page_shell, player, uploads
+from gd_lab.ui.session import current_session
 
-now = visit.current()
+session = current_session()
 left, right = st.columns(2, gap="medium")
 
 with left:
-    uploads.ask(now, "data")
+    uploads.ask(session, "data")
     st.caption(
         "Your data stays in the server's memory for this visit. It is never saved or shared."
     )
-    sheet.show(now)
+    data_table.show(session)
 
 with right:
-    mine = now.settings["data"] == "file"
+    mine = session.settings["data"] == "file"
     choices = st.container()
-    with frame.explaining(now):
-        study = work.shown(now.settings).study
-        sheet.account(study)
-        stage.play(stills.data_alone(study))
+    with page_shell.catching_input_errors(session):
+        study = compute.main_run(session.settings).study
+        data_table.rows_used(study)
+        player.play(stills.data_alone(study))
         if st.button("Watch the descent", type="primary", icon=":material/play_arrow:"):
-            now.go_to("descend")
-    if mine and now.locker.upload:
+            session.go_to("descend")
+    if mine and session.own_data.upload:
         with choices:
-            uploads.choose_columns(now)
+            uploads.choose_columns(session)

@@ -1,1 +1,1 @@
-"""The browser component that plays a scene, and the Python that delivers it."""
+"""The JavaScript that plays a scene, and its files as bytes for the app and for exports."""

@@ -1,4 +1,4 @@
-"""The player's files, and the plotly.js inside the `plotly` package, served compressed."""
+"""The player's files, and the plotly.js inside the `plotly` package, ready to be served."""
 
 import gzip
 import hashlib
@@ -6,21 +6,19 @@ import re
 from functools import cache
 from pathlib import Path
 
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route
-
 from gd_lab.player import bundle
 
 PLOTLY = "plotly.min.js"
 _HERE = Path(__file__).parent
-_TYPES = {".js": "text/javascript", ".css": "text/css"}
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 
 @cache
 def contents() -> dict[str, bytes]:
     own = {
-        path.name: path.read_bytes() for path in sorted(_HERE.iterdir()) if path.suffix in _TYPES
+        path.name: path.read_bytes()
+        for path in sorted(_HERE.iterdir())
+        if path.suffix in MEDIA_TYPES
     }
     return own | {PLOTLY: bundle.quick_to_start(bundle.as_published())}
 
@@ -44,37 +42,6 @@ def loader() -> str:
     return re.sub(r"/\*\*.*?\*/|^//[^\n]*", "", script, flags=re.MULTILINE)
 
 
-def head() -> str:
-    """Tags that fetch the player while Streamlit itself is still starting in the browser."""
-    base = f"./{folder()}"
-    script = (
-        "window.gdPlotly = new Promise((onload, onerror) => document.head.append(Object.assign("
-        f'document.createElement("script"), {{ src: "{base}/{PLOTLY}", onload, onerror }})))'
-    )
-    links = [f'<link rel="modulepreload" href="{base}/{name}">' for name in modules()]
-    links.append(f'<link rel="preload" as="style" href="{base}/player.css">')
-    return f"<script>{script}</script>{''.join(links)}"
-
-
 @cache
 def compressed(name: str) -> bytes:
     return gzip.compress(contents()[name], 7)
-
-
-def _serve(request: Request) -> Response:
-    name = request.path_params["name"]
-    if name not in contents():
-        return Response(status_code=404)
-    current = folder().endswith(request.path_params["version"])
-    headers = {
-        "Cache-Control": "public, max-age=31536000, immutable" if current else "no-store",
-        "Vary": "Accept-Encoding",
-    }
-    body = contents()[name]
-    if "gzip" in request.headers.get("accept-encoding", ""):
-        body, headers["Content-Encoding"] = compressed(name), "gzip"
-    return Response(body, media_type=_TYPES[Path(name).suffix], headers=headers)
-
-
-# Streamlit does not put `server.baseUrlPath` in front of an app's own routes.
-ROUTE = Route("/{prefix:path}player/{version}/{name}", _serve)

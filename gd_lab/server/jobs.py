@@ -20,10 +20,11 @@ from gd_lab.errors import InputError
 
 T = TypeVar("T")
 
-MOMENT = 0.12  # seconds of processor time that a job may take in the server itself
+QUICK = 0.12  # seconds of processor time that a job may take in the server itself
+PACE_KNOWN_AFTER = QUICK / 6  # seconds; a shorter timing is too noisy to extrapolate
 LONGEST_WAIT = 60  # seconds, for a free slot
 LONGEST_JOB = 180  # seconds
-GLANCE = 0.1  # seconds between two looks at a job
+POLL_EVERY = 0.1  # seconds
 
 
 @cache
@@ -32,19 +33,22 @@ def _slots() -> threading.BoundedSemaphore:
 
 
 class _TooLong(Exception):
-    """The job is more than a moment's work."""
+    """The job needs more than `QUICK` seconds."""
 
 
-def soon(job: Callable[[], T], watch: Watcher) -> T:
-    """Do the job here, unless its reports show that it takes more than a moment."""
-    began = latest = time.thread_time()
+def run_here_if_quick(job: Callable[[], T], watch: Watcher) -> T:
+    """Begin the job in this thread, and start it again in a subprocess if it proves long."""
+    began = descent_began = time.thread_time()
 
     def check(share: float) -> None:
-        nonlocal latest
+        nonlocal descent_began
         now = time.thread_time()
-        latest = latest if share else now
-        spent = now - latest
-        if now - began > MOMENT or (spent > MOMENT / 6 and spent > MOMENT * share):
+        if not share:  # a job may hold several descents, and each begins by reporting 0
+            descent_began = now
+        spent = now - descent_began
+        # At this pace the descent takes spent / share in all, so there is no need to wait and see.
+        will_be_long = spent > PACE_KNOWN_AFTER and spent > QUICK * share
+        if now - began > QUICK or will_be_long:
             raise _TooLong
 
     try:
@@ -52,28 +56,28 @@ def soon(job: Callable[[], T], watch: Watcher) -> T:
             return job()
     except _TooLong:
         pass
-    return apart(job, watch)
+    return run_in_subprocess(job, watch)
 
 
-def apart(job: Callable[[], T], watch: Watcher = lambda share: None) -> T:
+def run_in_subprocess(job: Callable[[], T], watch: Watcher = lambda share: None) -> T:
     """Do the job in another process. `watch` hears of its progress, and ends it by raising."""
     slots, deadline = _slots(), time.monotonic() + LONGEST_WAIT
-    while not slots.acquire(timeout=GLANCE):
+    while not slots.acquire(timeout=POLL_EVERY):
         watch(0.0)
         if time.monotonic() > deadline:
             raise InputError("The server is busy with long runs. Shorten this one, or try again.")
     try:
-        return _supervised(job, watch)
+        return _supervise_child(job, watch)
     finally:
         slots.release()
 
 
-def _supervised(job: Callable[[], T], watch: Watcher) -> T:
-    # One thread of arithmetic, and the packages that this process sees.
+def _supervise_child(job: Callable[[], T], watch: Watcher) -> T:
+    # The child keeps numpy to one core, and finds its imports where this process does.
     env = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
     command, pipe, share = [sys.executable, "-P", "-m", __name__], subprocess.PIPE, 0.0
 
-    def converse() -> Any:
+    def send_job_and_read_answer() -> Any:
         nonlocal share
         assert child.stdin and child.stdout
         with child.stdin:
@@ -90,8 +94,8 @@ def _supervised(job: Callable[[], T], watch: Watcher) -> T:
         try:
             if sys.platform != "win32":
                 os.setpriority(os.PRIO_PROCESS, child.pid, 19)
-            answer = pool.submit(converse)
-            while not wait([answer], GLANCE).done:
+            answer = pool.submit(send_job_and_read_answer)
+            while not wait([answer], POLL_EVERY).done:
                 watch(share)
                 if time.monotonic() > deadline:
                     raise InputError(f"This was stopped at the limit of {LONGEST_JOB} seconds.")
@@ -105,7 +109,9 @@ def _supervised(job: Callable[[], T], watch: Watcher) -> T:
     return result
 
 
-def _work() -> None:
+def _child_main() -> None:
+    """Send each share of progress as a float, and then the result or the error in a list."""
+
     def send(message: object) -> None:
         pickle.dump(message, sys.stdout.buffer, protocol=5)
         sys.stdout.buffer.flush()
@@ -119,4 +125,4 @@ def _work() -> None:
 
 
 if __name__ == "__main__":
-    _work()
+    _child_main()

@@ -9,15 +9,14 @@ import streamlit as st
 
 from gd_lab.settings import TABLE
 from gd_lab.settings.value_types import Choice, Switch
-from gd_lab.ui import visit
-from gd_lab.ui.visit import Form
+from gd_lab.ui.session import Form, current_session
 
 RUNGS = (1, 1.2, 1.5, 1.8, 2, 2.2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9)  # of the slider, in a decade
 
 
-def bound(form: Form, name: str, value: Any, act: Callable[[Any], None]) -> dict[str, Any] | None:
+def bind(form: Form, name: str, value: Any, act: Callable[[Any], None]) -> dict[str, Any] | None:
     """Arguments that make a widget show `value` and report changes, unless it is already drawn."""
-    key, rerun, state = form.prefix + name, visit.current().rerun, st.session_state
+    key, rerun, state = form.prefix + name, current_session().rerun, st.session_state
     if key in rerun.keys:
         return None
     rerun.keys.add(key)
@@ -35,7 +34,7 @@ def control(form: Form, name: str, **options: Any) -> None:
 
 def _auto(form: Form, name: str) -> str:
     """What an unset setting stands for."""
-    setting, chosen = TABLE[name], getattr(form.used, name, None)
+    setting, chosen = TABLE[name], getattr(form.resolved_plan, name, None)
     if chosen is None or form.settings[name] is not None:
         return setting.unset
     return f"auto: {setting.spell(chosen)[0]}"
@@ -44,7 +43,7 @@ def _auto(form: Form, name: str) -> str:
 def _box(form: Form, name: str, **options: Any) -> None:
     setting, value = TABLE[name], form.settings[name]
     text = "" if value is None else setting.spell(value)[0]
-    if widget := bound(form, name, text, partial(form.enter, name)):
+    if widget := bind(form, name, text, partial(form.enter, name)):
         options = {"placeholder": _auto(form, name), "help": setting.help} | options
         st.text_input(setting.label, autocomplete="off", **widget, **options)
 
@@ -59,10 +58,10 @@ def _choice(form: Form, name: str, **options: Any) -> None:
     if setting.default is None:
         titles = {setting.unset: setting.unset.title()} | titles
     label = setting.label
-    if form.settings[name] is None and getattr(form.used, name, None) is not None:
+    if form.settings[name] is None and getattr(form.resolved_plan, name, None) is not None:
         label += f" ({_auto(form, name)})"
     text = setting.spell(form.settings[name])[0]
-    if widget := bound(form, name, text, partial(form.enter, name)):
+    if widget := bind(form, name, text, partial(form.enter, name)):
         options = {"help": setting.help, "filter_mode": None} | options
         st.selectbox(label, titles, format_func=titles.__getitem__, **widget, **options)
 
@@ -70,7 +69,7 @@ def _choice(form: Form, name: str, **options: Any) -> None:
 def buttons(form: Form, name: str, joined: bool = True, **options: Any) -> None:
     """A choice with every option in view."""
     setting = TABLE[name]
-    if widget := bound(form, name, form.settings[name], partial(form.enter, name)):
+    if widget := bind(form, name, form.settings[name], partial(form.enter, name)):
         assert isinstance(setting.value_type, Choice)
         titles, draw = setting.value_type.titles, st.segmented_control if joined else st.pills
         options |= {"format_func": titles.get, "required": True}
@@ -87,7 +86,7 @@ def menu(
 ) -> None:
     """A choice among names that come from the data."""
     value = value if value in options else None
-    if widget := bound(form, name, value, act or partial(form.enter, name)):
+    if widget := bind(form, name, value, act or partial(form.enter, name)):
         st.selectbox(
             TABLE[name].label, options, index=None if value is None else 0, **widget, **look
         )
@@ -95,13 +94,13 @@ def menu(
 
 def rate_slider(form: Form, limit: float, **options: Any) -> None:
     """η on a log scale, from a thousandth of the limit to beyond it."""
-    eta = form.settings["eta"] or (form.used and form.used.eta)
+    eta = form.settings["eta"] or (form.resolved_plan and form.resolved_plan.eta)
     if not eta:
         return
     top = int(np.ceil(np.log10(2 * limit)))
     rates = [float(f"{rung}e{power}") for power in range(top - 4, top) for rung in RUNGS]
     rates[int(np.abs(np.log(rates) - np.log(eta)).argmin())] = eta
-    if widget := bound(form, "eta-slider", eta, partial(form.change, "eta")):
+    if widget := bind(form, "eta-slider", eta, partial(form.change, "eta")):
         st.select_slider(
             "Learning rate η, on a log scale",
             rates,

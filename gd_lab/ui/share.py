@@ -80,7 +80,7 @@ def is_local(link: str) -> bool:
 def _content(run: Experiment, name: str) -> bytes:
     job = partial(export.files, run, name)
     long = max(run.steps * name.endswith(".csv"), run.problem.m) * run.problem.d > 50_000
-    files = jobs.apart(job) if long else job()
+    files = jobs.run_in_subprocess(job) if long else job()
     if len(files) == 1:
         return files[name]
     packed = io.BytesIO()

@@ -10,85 +10,90 @@ from gd_lab.text.names import short
 from gd_lab.text.numbers import number
 from gd_lab.ui import uploads
 from gd_lab.ui.controls import buttons, control, rate_slider
-from gd_lab.ui.text import plain
-from gd_lab.ui.visit import Form, Visit
+from gd_lab.ui.markdown import escape_markdown
+from gd_lab.ui.session import Form, Session
 
 HALF = 116  # pixels: two boxes side by side
 
 
-def draw(now: Visit) -> None:
-    if now.presenting or now.page == "lessons":
+def draw(session: Session) -> None:
+    if session.presenting or session.page == "lessons":
         return
-    settings = now.settings
-    plan, racing = now.used or settings.plan, now.page == "compare" and not settings["pin"]
+    settings = session.settings
+    plan, racing = (
+        session.resolved_plan or settings.plan,
+        session.page == "compare" and not settings["pin"],
+    )
     with st.sidebar:
-        control(now, "preset", help=None)
-        _data(now)
-        if now.page == "your_data":
+        control(session, "preset", help=None)
+        _data(session)
+        if session.page == "your_data":
             return
-        buttons(now, "solver", width="stretch", help=None)
+        buttons(session, "solver", width="stretch", help=None)
         if settings["solver"] != "svd" or racing:
-            control(now, "schedule", help=None)
+            control(session, "schedule", help=None)
             with st.container(horizontal=True, key="rates"):
-                _rate(now, plan)
+                _rate(session, plan)
                 if settings["solver"] == "minibatch" or racing:
-                    control(now, "batch", width=HALF)
-                control(now, "epochs", width=HALF)
-            if now.page != "more_features":
-                _pin(now)
+                    control(session, "batch", width=HALF)
+                control(session, "epochs", width=HALF)
+            if session.page != "more_features":
+                _pin(session)
         more = st.expander("More", key="more", on_change="rerun")
         if more.open:
             with more:
-                _more(now, plan, racing)
+                _more(session, plan, racing)
 
 
 def rate_names(form: Form) -> tuple[str, ...]:
     """The settings that make up the rate, under the schedule in use."""
     settings = form.settings
-    schedule = settings["schedule"] or (form.used and form.used.schedule)
+    schedule = settings["schedule"] or (form.resolved_plan and form.resolved_plan.schedule)
     return ("t0", "t1") if schedule == "decay" else ("eta",)
 
 
-def _rate(now: Visit, plan: Plan) -> None:
-    for name in rate_names(now):
-        control(now, name, width=HALF)
+def _rate(session: Session, plan: Plan) -> None:
+    for name in rate_names(session):
+        control(session, name, width=HALF)
     if plan.schedule == "decay" and plan.t0 and plan.t1:
         first = number(plan.rate_at(0), 3)
         st.caption(f"η = t0 / (t + t1), which starts at {first}", width=2 * HALF)
-    elif run := now.rerun.experiment:
-        control(now, "epochs", width=HALF)
-        rate_slider(now, run.problem.eta_limit, label_visibility="collapsed", width=2 * HALF + 8)
+    elif run := session.rerun.main_run:
+        control(session, "epochs", width=HALF)
+        rate_slider(
+            session, run.problem.eta_limit, label_visibility="collapsed", width=2 * HALF + 8
+        )
 
 
-def _data(now: Visit) -> None:
-    buttons(now, "data", joined=False)
-    upload = now.locker.upload
-    if now.settings["data"] != "file" or now.page == "your_data":
+def _data(session: Session) -> None:
+    buttons(session, "data", joined=False)
+    upload = session.own_data.upload
+    if session.settings["data"] != "file" or session.page == "your_data":
         return
-    label = plain(short(upload.name, 24)) if upload else "Upload or paste"
+    label = escape_markdown(short(upload.name, 24)) if upload else "Upload or paste"
     with st.popover(label, icon=":material/upload:", width="stretch"):
-        uploads.ask(now, "sidebar")
+        uploads.ask(session, "sidebar")
     if upload:
-        uploads.choose_columns(now)
+        uploads.choose_columns(session)
 
 
-def _pin(now: Visit) -> None:
-    pins, pin = now.settings["pin"], race.pin_of(now.settings)
+def _pin(session: Session) -> None:
+    pins, pin = session.settings["pin"], race.pin_of(session.settings)
     full = len(pins) == MAX_PINS
     label = "Pinned" if pin in pins else f"{MAX_PINS} runs are pinned" if full else "Pin this run"
     st.button(
-        label + (" to Compare" if now.page != "compare" else ""),
+        label + (" to Compare" if session.page != "compare" else ""),
         key="pin",
         icon=":material/push_pin:",
         type="tertiary",
         disabled=full or pin in pins,
-        on_click=now.change,
+        on_click=session.change,
         args=("pin", (*pins, pin)),
     )
 
 
-def _more(now: Visit, plan: Plan, racing: bool) -> None:
-    settings = now.settings
+def _more(session: Session, plan: Plan, racing: bool) -> None:
+    settings = session.settings
     descends = settings["solver"] != "svd" or racing
     used = {
         "rule": descends,
@@ -102,4 +107,4 @@ def _more(now: Visit, plan: Plan, racing: bool) -> None:
         "seed": descends,
     } | dict.fromkeys(("rows", "noise", "data_seed"), settings["data"] in GENERATED)
     for name in filter(used.get, used):
-        control(now, name)
+        control(session, name)

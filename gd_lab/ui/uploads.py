@@ -3,105 +3,106 @@
 from functools import partial
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gd_lab.errors import InputError
 from gd_lab.runs.study import usable_table
-from gd_lab.server import cache
-from gd_lab.server.cache import Upload
+from gd_lab.server import streamlit_internals
+from gd_lab.server.upload_limit import REFUSED
+from gd_lab.server.visitor_data import NO_ROOM, Upload
 from gd_lab.settings.edits import edited
 from gd_lab.text.names import short
-from gd_lab.ui import controls, server, work
-from gd_lab.ui.visit import Visit
+from gd_lab.ui import compute, controls
+from gd_lab.ui.session import Session
 
 QUICK = 500_000  # bytes of text that the server reads without a worker
 
 
-def ask(now: Visit, place: str) -> None:
+def ask(session: Session, place: str) -> None:
     """An uploader and a box to paste in. New keys empty them once their content has been taken."""
-    file, cells = (f"{kind}-{place}-{now.uploads}" for kind in ("upload", "paste"))
+    file, cells = (f"{kind}-{place}-{session.upload_count}" for kind in ("upload", "paste"))
     st.file_uploader(
-        "A CSV, text, Excel or ODS file", key=file, on_change=_uploaded, args=(now, file)
+        "A CSV, text, Excel or ODS file", key=file, on_change=_uploaded, args=(session, file)
     )
     st.text_area(
         "Or paste cells from a spreadsheet, and click outside the box",
         key=cells,
         height=68,
         on_change=_pasted,
-        args=(now, cells),
+        args=(session, cells),
     )
 
 
-def _uploaded(now: Visit, key: str) -> None:
+def _uploaded(session: Session, key: str) -> None:
     if file := st.session_state.pop(key, None):
-        now.uploads += 1
-        if file.type == server.REFUSED:
-            now.messages.append(cache.NO_ROOM)
+        session.upload_count += 1
+        if file.type == REFUSED:
+            session.messages.append(NO_ROOM)
         else:
-            now.locker.arriving = (file.name, file.getvalue())
-        if context := get_script_run_ctx():
-            context.uploaded_file_mgr.remove_session_files(context.session_id)
+            session.own_data.unread = (file.name, file.getvalue())
+        streamlit_internals.drop_session_uploads()
 
 
-def _pasted(now: Visit, key: str) -> None:
+def _pasted(session: Session, key: str) -> None:
     if text := st.session_state[key]:
-        now.locker.arriving = ("Pasted cells", text.encode(errors="replace"))
+        session.own_data.unread = ("Pasted cells", text.encode(errors="replace"))
 
 
-def take_in(now: Visit) -> None:
+def read_pending(session: Session) -> None:
     """Read the file that has arrived, or the chosen sheet. If that fails, nothing changes."""
-    locker, settings = now.locker, now.settings
-    old, mine = locker.upload, settings["data"] == "file"
-    if locker.arriving:
+    own_data, settings = session.own_data, session.settings
+    old, mine = own_data.upload, settings["data"] == "file"
+    if own_data.unread:
         # The link's choices wait for a file that was lost, or that came from someone else.
-        (name, data), sheet = locker.arriving, settings["sheet"] if mine and not old else None
+        (name, data), sheet = own_data.unread, settings["sheet"] if mine and not old else None
     elif mine and old and old.workbook and settings["sheet"] not in (None, old.table.sheet):
         name, data, sheet = old.name, old.workbook, settings["sheet"]
     else:
         return
-    fresh = bool(locker.arriving)
+    fresh = bool(own_data.unread)
     try:
-        locker.keep(_read(name, data, sheet))
+        own_data.keep(_read(name, data, sheet))
     except InputError as error:
-        locker.arriving = now.stopped = None
+        own_data.unread = session.stopped = None
         refused = name if fresh else str(sheet)
-        now.messages.append(f"“{short(refused, 60)}” was not loaded. {error}")
+        session.messages.append(f"“{short(refused, 60)}” was not loaded. {error}")
         if sheet:
-            now.adopt(settings.changed(sheet=old.table.sheet if old else None))
+            session.adopt(settings.changed(sheet=old.table.sheet if old else None))
         return
-    assert locker.upload
-    now.uploads += 1
+    assert own_data.upload
+    session.upload_count += 1
     if fresh and (old or not mine):
         settings = edited(settings, None, "data", "file")
-    now.adopt(settings.changed(sheet=locker.upload.table.sheet if sheet else None))
+    session.adopt(settings.changed(sheet=own_data.upload.table.sheet if sheet else None))
 
 
 def _read(name: str, data: bytes, sheet: str | None) -> Upload:
     heavy = len(data) > QUICK or data.startswith(b"PK")  # a small workbook may unpack to a lot
-    table = work.watched(partial(usable_table, data, sheet), "Reading the file", "file", heavy)
+    table = compute.with_progress(
+        partial(usable_table, data, sheet), "Reading the file", "file", heavy
+    )
     return Upload(name, table, data if len(table.sheets) > 1 else b"")
 
 
-def choose_columns(now: Visit) -> None:
+def choose_columns(session: Session) -> None:
     """The sheet, x and y, and how doubtful cells are read."""
-    assert now.locker.upload
-    table, settings = now.locker.upload.table, now.settings
+    assert session.own_data.upload
+    table, settings = session.own_data.upload.table, session.settings
     if len(table.sheets) > 1:
-        controls.menu(now, "sheet", list(table.sheets), table.sheet)
+        controls.menu(session, "sheet", list(table.sheets), table.sheet)
     try:
-        x, y = work.default_columns(settings)
+        x, y = compute.default_columns(settings)
     except InputError:  # the page says why
         x = y = ""
 
     def choose(name: str, column: str) -> None:
         # Both are written down, or the default for the other might move.
-        now.adopt(settings.changed(x=(settings["x"] or (x,)) if x else (), y=y or None))
-        now.enter(name, column)
+        session.adopt(settings.changed(x=(settings["x"] or (x,)) if x else (), y=y or None))
+        session.enter(name, column)
 
     names = [column.name for column in table.columns if column.kind != "text"]
     with st.container(horizontal=True, wrap=False):
         for name, column in (("x", x), ("y", y)):
-            controls.menu(now, name, names, column, partial(choose, name))
+            controls.menu(session, name, names, column, partial(choose, name))
     for name in ("dates", "decimal"):  # an answer to a question can be taken back
         if settings[name]:
-            controls.control(now, name, help=None)
+            controls.control(session, name, help=None)

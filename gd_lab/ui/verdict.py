@@ -9,8 +9,9 @@ import streamlit as st
 from gd_core.problem import NARROW
 from gd_lab.runs.experiment import Experiment
 from gd_lab.text import sentences
-from gd_lab.ui import controls, visit
-from gd_lab.ui.text import plain
+from gd_lab.ui import controls
+from gd_lab.ui.markdown import escape_markdown
+from gd_lab.ui.session import current_session
 
 TERMS = 2  # of the equation; a longer one is in the table below the panels
 
@@ -19,31 +20,31 @@ TERMS = 2  # of the equation; a longer one is in the table below the panels
 def headline(lead: str, rest: str, more: Sequence[str] = ()) -> Iterator[None]:
     """A sentence with smaller ones under it. What is drawn in the block stands beside them."""
     with st.container(key="head", horizontal=True, wrap=False):
-        st.markdown(
-            f"**{plain(lead)}**{plain('.' + rest)[1:]}\n\n{plain(' '.join(more))}", width="stretch"
-        )
+        lead, small = escape_markdown(lead), escape_markdown(" ".join(more))
+        rest = escape_markdown("." + rest)[1:]  # the dot keeps a leading space from being trimmed
+        st.markdown(f"**{lead}**{rest}\n\n{small}", width="stretch")
         with st.container(key="actions", width="content", horizontal=True, gap="xsmall"):
             yield
 
 
 def show(run: Experiment, notes: Sequence[str] = ()) -> None:
-    now, advice = visit.current(), run.record.advice
+    session, advice = current_session(), run.record.advice
     said = [*(each.text for each in advice), *notes, *sentences.notes(run)]
     with headline(*sentences.verdict(run, TERMS), said or [sentences.recipe(run)]):
         for i, each in enumerate(advice):
             st.button(
-                plain(sentences.fix_label(run.plan, each.fix)),
+                escape_markdown(sentences.fix_label(run.plan, each.fix)),
                 key=f"fix-{i}",
                 type="secondary" if i else "primary",
-                on_click=now.adopt,
-                args=(now.settings.changed(**each.fix),),
+                on_click=session.adopt,
+                args=(session.settings.changed(**each.fix),),
             )
         if (run.problem.scale or run.problem.condition > NARROW) and len(advice) < 2:
-            widget = controls.bound(
-                now, "scale-switch", run.problem.scale, partial(now.change, "scale")
+            widget = controls.bind(
+                session, "scale-switch", run.problem.scale, partial(session.change, "scale")
             )
             st.toggle("Standardise x", wrap=True, **widget or {})
-        if now.settings["point"]:
+        if session.settings["point"]:
             st.button(
-                "Put the points back", type="tertiary", on_click=now.change, args=("point", ())
+                "Put the points back", type="tertiary", on_click=session.change, args=("point", ())
             )

@@ -18,19 +18,19 @@ def job(query):
 
 
 def test_a_short_job_stays_in_this_process():
-    assert jobs.soon(os.getpid, lambda share: None) == os.getpid()
-    assert jobs.apart(os.getpid) != os.getpid()
+    assert jobs.run_here_if_quick(os.getpid, lambda share: None) == os.getpid()
+    assert jobs.run_in_subprocess(os.getpid) != os.getpid()
 
 
 def test_a_long_job_moves_out_reports_progress_and_gives_the_same_run():
     long, shares = job("solver=sgd&rule=adam&eta=0.01&epochs=2000"), []
-    assert (jobs.soon(long, shares.append).path == long().path).all()
+    assert (jobs.run_here_if_quick(long, shares.append).path == long().path).all()
     assert any(0 < share < 1 for share in shares)
 
 
-def test_a_refusal_in_the_worker_keeps_its_words():
+def test_a_refusal_in_the_subprocess_keeps_its_words():
     with pytest.raises(InputError, match="limited to"):
-        jobs.apart(job("solver=sgd&epochs=2000000"))
+        jobs.run_in_subprocess(job("solver=sgd&epochs=2000000"))
 
 
 def test_a_watcher_that_raises_ends_the_process():
@@ -39,16 +39,16 @@ def test_a_watcher_that_raises_ends_the_process():
 
     before = psutil.Process().children()
     with pytest.raises(KeyboardInterrupt):
-        jobs.apart(partial(time.sleep, 600), superseded)
+        jobs.run_in_subprocess(partial(time.sleep, 600), superseded)
     assert psutil.Process().children() == before
 
 
 def test_a_job_is_stopped_at_the_time_limit(monkeypatch):
     monkeypatch.setattr(jobs, "LONGEST_JOB", 0.2)
     with pytest.raises(InputError, match="stopped at the limit"):
-        jobs.apart(partial(time.sleep, 600))
+        jobs.run_in_subprocess(partial(time.sleep, 600))
 
 
-def test_a_worker_that_dies_gives_a_message():
+def test_a_subprocess_that_dies_gives_a_message():
     with pytest.raises(InputError, match="could not finish"):
-        jobs.apart(partial(os._exit, 9))
+        jobs.run_in_subprocess(partial(os._exit, 9))

@@ -6,7 +6,7 @@ from starlette.requests import Request
 from streamlit import net_util
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
-import gd_lab.ui.server  # noqa: F401
+import gd_lab.server.lifespan  # noqa: F401
 
 
 def test_an_unknown_origin_is_refused_without_asking_another_host(monkeypatch):

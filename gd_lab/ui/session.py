@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gd_core import Plan
 from gd_lab.errors import InputError
 from gd_lab.runs.experiment import Experiment
-from gd_lab.server.cache import Locker
+from gd_lab.server import streamlit_internals
+from gd_lab.server.streamlit_internals import Container
+from gd_lab.server.visitor_data import VisitorData
 from gd_lab.settings import TABLE, Settings, names_in, parse
 from gd_lab.settings.edits import edited
 
@@ -25,7 +25,7 @@ class Form:
     """Settings that controls show and change."""
 
     settings: Settings = field(default_factory=Settings)
-    used: Plan | None = None  # the plan on the screen, with the values that auto chose
+    resolved_plan: Plan | None = None  # the plan on the screen, with the values that auto chose
     messages: list[str] = field(default_factory=list)  # refusals that have yet to be shown
     prefix: str = ""  # of the controls' keys
 
@@ -33,7 +33,7 @@ class Form:
         self.settings = settings
 
     def change(self, name: str, value: Any) -> None:
-        self.adopt(edited(self.settings, self.used, name, value))
+        self.adopt(edited(self.settings, self.resolved_plan, name, value))
 
     def enter(self, name: str, text: str) -> None:
         """Change a setting to what the text spells. A bad value leaves all as it was."""
@@ -58,35 +58,35 @@ class Rerun:
 
     pages: dict[str, st.Page] = field(default_factory=dict)
     arrived: bool = False  # the visitor has only just come to this page
-    experiment: Experiment | None = None
-    overlay: DeltaGenerator | None = None  # where progress is shown
+    main_run: Experiment | None = None  # the one that the controls and the exports are about
+    progress_box: Container | None = None  # where progress is shown
     keys: set[str] = field(default_factory=set)  # of the controls drawn so far
 
     @property
-    def over(self) -> bool:
+    def finished(self) -> bool:
         """Whether the whole page has been drawn, so that only a fragment can be running."""
         return not self.pages
 
 
 @dataclass
-class Visit(Form):
-    locker: Locker = field(kw_only=True)
+class Session(Form):
+    own_data: VisitorData = field(kw_only=True)
     page: str = ""
     rerun: Rerun = field(default_factory=Rerun)
     urls: deque[Query] = field(default_factory=lambda: deque(maxlen=8))  # lately read or written
     touched: bool = False  # a control has changed the settings since then
-    undragged: Settings | None = None  # the settings before a drag that is still going on
-    explain: int | None = None  # a later step that the player has asked about
+    before_drag: Settings | None = None  # the settings before a drag that is still going on
+    worked_step: int | None = None  # a later step that the player has asked about
     stopped: Hashable = None  # the long job that was stopped by hand
-    uploads: int = 0  # how many have come; it makes the uploaders' keys
+    upload_count: int = 0  # part of the uploaders' keys, so that each file gets an empty one
     edited: bool = False  # the table editor has a change to take in
     attempt: Attempt = field(default_factory=Attempt)
 
     def adopt(self, settings: Settings) -> None:
-        self.settings, self.touched, self.undragged, self.stopped = settings, True, None, None
+        self.settings, self.touched, self.before_drag, self.stopped = settings, True, None, None
 
     def change(self, name: str, value: Any) -> None:
-        upload = self.locker.upload
+        upload = self.own_data.upload
         if upload and self.settings["data"] == "file":
             upload.choices = {each: self.settings[each] for each in names_in("file")}
         super().change(name, value)
@@ -101,51 +101,48 @@ class Visit(Form):
         return bool(self.settings["present"]) and self.page != "your_data"
 
 
-def current() -> Visit:
-    visit: Visit | None = st.session_state.get("visit")
-    if visit is None:
-        context = get_script_run_ctx()
-        visit = st.session_state["visit"] = Visit(
-            locker=Locker(context.session_id if context else "")
-        )
-    return visit
+def current_session() -> Session:
+    session: Session | None = st.session_state.get("session")
+    if session is None:
+        own_data = VisitorData(streamlit_internals.session_id())
+        session = st.session_state["session"] = Session(own_data=own_data)
+    return session
 
 
 @contextmanager
-def resumed(page: str, pages: dict[str, st.Page]) -> Iterator[Visit]:
+def resumed(page: str, pages: dict[str, st.Page]) -> Iterator[Session]:
     """Read the URL if the visitor changed it, and afterwards write the settings back."""
-    visit, url = current(), _url()
-    rerun = visit.rerun = Rerun(pages, arrived=page != visit.page)
-    visit.page = page
+    session, url = current_session(), _url()
+    rerun = session.rerun = Rerun(pages, arrived=page != session.page)
+    session.page = page
     if rerun.arrived and not url:  # Streamlit empties the query on the way to another page
-        _write_url(visit)
-    elif _is_news(url, visit):
-        visit.settings, messages = parse(url)
-        visit.messages += messages
-    visit.urls.append(url)
+        _write_url(session)
+    elif _is_news(url, session):
+        session.settings, messages = parse(url)
+        session.messages += messages
+    session.urls.append(url)
     try:
-        yield visit
+        yield session
     finally:
         # It would keep the data alive. Where a host lets reruns overlap, a newer one may be here.
-        if visit.rerun is rerun:
-            visit.rerun = Rerun()
-    if visit.undragged is None:
-        _write_url(visit)
-    visit.touched = False
+        if session.rerun is rerun:
+            session.rerun = Rerun()
+    if session.before_drag is None:
+        _write_url(session)
+    session.touched = False
 
 
 def _url() -> Query:
     return {name: st.query_params.get_all(name) for name in st.query_params if name in TABLE}
 
 
-def _is_news(url: Query, visit: Visit) -> bool:
+def _is_news(url: Query, session: Session) -> bool:
     """A request that crossed our last answer still has an earlier URL. So has the Back button."""
-    context = get_script_run_ctx()
-    went_back = bool(context and context.is_history_navigation)
-    return not visit.touched and (went_back or url not in visit.urls)
+    went_back = streamlit_internals.is_history_navigation()
+    return not session.touched and (went_back or url not in session.urls)
 
 
-def _write_url(visit: Visit) -> None:
-    if _url() != visit.settings.texts:
-        st.query_params.from_dict(visit.settings.texts)
-        visit.urls.append(visit.settings.texts)
+def _write_url(session: Session) -> None:
+    if _url() != session.settings.texts:
+        st.query_params.from_dict(session.settings.texts)
+        session.urls.append(session.settings.texts)

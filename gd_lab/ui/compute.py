@@ -8,16 +8,17 @@ from functools import cache, partial
 from typing import TypeVar
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from gd_core import Plan
 from gd_lab.errors import InputError
 from gd_lab.runs.experiment import Experiment, record
 from gd_lab.runs.study import Study, identity, prepare
 from gd_lab.server import jobs
-from gd_lab.server.cache import RESULTS, STUDIES, S, Upload
+from gd_lab.server.cache import RESULTS, STUDIES, S
+from gd_lab.server.streamlit_internals import Container
+from gd_lab.server.visitor_data import Upload
 from gd_lab.settings import Settings
-from gd_lab.ui import visit
+from gd_lab.ui.session import current_session
 
 T = TypeVar("T")
 
@@ -41,7 +42,7 @@ def study(settings: Settings, straight: bool = True) -> Study:
     key = (identity(settings), straight)
     job = partial(prepare, settings, table, straight)
     kept = upload.cache if upload else STUDIES
-    return kept.get(key, lambda: watched(job, "Fitting the rows", key, heavy))
+    return kept.get(key, lambda: with_progress(job, "Fitting the rows", key, heavy))
 
 
 def experiment(
@@ -52,18 +53,18 @@ def experiment(
     if plan.start and len(plan.start) != data.problem.d and straight != (len(plan.start) == 2):
         plan = replace(plan, start=None)  # it was set on a page with another model
     job = partial(record, data.problem, plan, advise)
-    return Experiment(data, result(settings, (straight, plan, advise), job))
+    return Experiment(data, cached(settings, (straight, plan, advise), job))
 
 
-def shown(settings: Settings, straight: bool = True) -> Experiment:
+def main_run(settings: Settings, straight: bool = True) -> Experiment:
     """The experiment of these settings, as the page's own run."""
-    return feature(experiment(settings, straight))
+    return set_main_run(experiment(settings, straight))
 
 
-def feature(run: Experiment) -> Experiment:
+def set_main_run(run: Experiment) -> Experiment:
     """Make this the run that the controls and the exports are about."""
-    now = visit.current()
-    now.rerun.experiment, now.used = run, run.plan
+    session = current_session()
+    session.rerun.main_run, session.resolved_plan = run, run.plan
     return run
 
 
@@ -76,43 +77,43 @@ def default_columns(settings: Settings) -> tuple[str, str]:
     return files.default_columns(upload.table, settings["x"][:1], settings["y"])
 
 
-def result(settings: Settings, key: Hashable, job: Callable[[], S]) -> S:
+def cached(settings: Settings, key: Hashable, job: Callable[[], S]) -> S:
     """What the job makes from these settings' data, which `key` tells from all else it could."""
     upload, key = _upload(settings), (identity(settings), key)
     kept = upload.cache if upload else RESULTS
-    return kept.get(key, lambda: watched(job, "Descending", key))
+    return kept.get(key, lambda: with_progress(job, "Descending", key))
 
 
-def watched(job: Callable[[], T], doing: str, key: Hashable, heavy: bool = False) -> T:
+def with_progress(job: Callable[[], T], doing: str, key: Hashable, heavy: bool = False) -> T:
     """Do the job. If it takes long, show progress; a newer rerun then ends it."""
-    now, began = visit.current(), time.monotonic()
-    if now.stopped == key:
+    session, began = current_session(), time.monotonic()
+    if session.stopped == key:
         raise Stopped("Stopped. Change a setting, or run it again.")
 
     with ExitStack() as afterwards:
 
         @cache
-        def progress_bar() -> DeltaGenerator:
-            box = (now.rerun.overlay or st).empty()
+        def progress_bar() -> Container:
+            box = (session.rerun.progress_box or st).empty()
             afterwards.callback(box.empty)
             row = box.container(horizontal=True, vertical_alignment="center", border=True)
             bar = row.empty()
             row.button(
-                "Cancel", f"stop-{hash(key)}", on_click=partial(setattr, now, "stopped", key)
+                "Cancel", f"stop-{hash(key)}", on_click=partial(setattr, session, "stopped", key)
             )
             return bar
 
         def watch(share: float) -> None:
-            visit.current()  # Streamlit raises here if this rerun has been superseded
+            current_session()  # Streamlit raises here if this rerun has been superseded
             if (seconds := time.monotonic() - began) > PATIENCE:
                 progress_bar().progress(share, f"{doing}… {seconds:.0f} s")
 
-        return (jobs.apart if heavy else jobs.soon)(job, watch)
+        return (jobs.run_in_subprocess if heavy else jobs.run_here_if_quick)(job, watch)
 
 
 def _upload(settings: Settings) -> Upload | None:
     if settings["data"] != "file":
         return None
-    if upload := visit.current().locker.upload:
+    if upload := current_session().own_data.upload:
         return upload
     raise NoFile("Add your file to go on.")

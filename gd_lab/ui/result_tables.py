@@ -12,8 +12,9 @@ from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes.features import coefficient_names
 from gd_lab.text.names import short
 from gd_lab.text.numbers import number
-from gd_lab.ui import controls, visit
-from gd_lab.ui.text import plain
+from gd_lab.ui import controls
+from gd_lab.ui.markdown import escape_markdown
+from gd_lab.ui.session import current_session
 
 DIGITS = 10
 
@@ -42,13 +43,13 @@ def progress(run: Experiment) -> None:
 
 
 def predictions(run: Experiment) -> None:
-    now, data = visit.current(), run.study.data
+    session, data = current_session(), run.study.data
     example = "2024-12-31" if data.x_is_date else "any x"
-    controls.control(now, "at", placeholder=example, help=None, width=240)
+    controls.control(session, "at", placeholder=example, help=None, width=240)
     try:
-        made = prediction.at(run, now.settings["at"])
+        made = prediction.at(run, session.settings["at"])
     except InputError as error:
-        st.error(plain(str(error)))
+        st.error(escape_markdown(str(error)))
         return
     head = [short(data.x_names[0]), "this run", "exact"]
     rows = ([x, number(ours, DIGITS), number(exact, DIGITS)] for x, ours, exact in made)

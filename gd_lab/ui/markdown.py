@@ -7,9 +7,9 @@ _SYNTAX = re.compile(r"[\\`*_\[\]<>#|~$&]")
 _PATTERNS = re.compile(r":(?=\S)|@|www(?=\.)|-(?=[->])|<(?=-)|[<>~](?==)", re.IGNORECASE)
 
 
-def plain(text: str) -> str:
+def escape_markdown(text: str) -> str:
     r"""
-    >>> print(plain("![cost](x) in $"))
+    >>> print(escape_markdown("![cost](x) in $"))
     !\[cost\](x) in \$
     """
     return _SYNTAX.sub(r"\\\g<0>", _PATTERNS.sub("\\g<0>\u2060", " ".join(text.split())))

@@ -8,8 +8,8 @@ from gd_core.datasets import GENERATED, insurance
 from gd_lab.runs.study import Study
 from gd_lab.scenes.features import coefficient_names, slice_of
 from gd_lab.settings import MAX_FEATURES, Settings
-from gd_lab.ui import controls, work
-from gd_lab.ui.visit import Visit
+from gd_lab.ui import compute, controls
+from gd_lab.ui.session import Session
 
 EXAMPLES: dict[str, dict[str, object]] = {
     "Several features": {"data": "houses"},
@@ -17,34 +17,34 @@ EXAMPLES: dict[str, dict[str, object]] = {
 }
 
 
-def choose(now: Visit) -> None:
-    settings = now.settings
-    offered, chosen = _columns(now)
+def choose(session: Session) -> None:
+    settings = session.settings
+    offered, chosen = _columns(session)
     if len(offered) > 1:
 
         def use(columns: list[str]) -> None:
             if settings["data"] == "file" and settings["y"] is None:  # or its default might move
-                now.change("y", work.default_columns(settings)[1])
-            now.change("x", tuple(columns))
+                session.change("y", compute.default_columns(settings)[1])
+            session.change("x", tuple(columns))
 
-        widget = controls.bound(now, "x", chosen, use) or {}
+        widget = controls.bind(session, "x", chosen, use) or {}
         st.multiselect("x columns", offered, max_selections=MAX_FEATURES, wrap=False, **widget)
     if len(chosen) < 2:
-        controls.control(now, "degree", width=90)
-    controls.control(now, "holdout", width=130)
+        controls.control(session, "degree", width=90)
+    controls.control(session, "holdout", width=130)
     if len(chosen) < 2 and settings["degree"] == 1 and settings["data"] != "file":
         for label, values in EXAMPLES.items():
             example = Settings().changed(**values, present=settings["present"])
-            st.button(f"Try: {label.lower()}", on_click=now.adopt, args=(example,))
+            st.button(f"Try: {label.lower()}", on_click=session.adopt, args=(example,))
 
 
-def _columns(now: Visit) -> tuple[list[str], list[str]]:
+def _columns(session: Session) -> tuple[list[str], list[str]]:
     """The columns that can be x, and those that are."""
-    settings = now.settings
+    settings = session.settings
     if settings["data"] == "file":
-        x, y = work.default_columns(settings)
-        assert now.locker.upload
-        columns, usual = now.locker.upload.table.columns, [x]
+        x, y = compute.default_columns(settings)
+        assert session.own_data.upload
+        columns, usual = session.own_data.upload.table.columns, [x]
         names = [column.name for column in columns if column.kind != "text" and column.name != y]
     else:
         data = (
@@ -56,10 +56,10 @@ def _columns(now: Visit) -> tuple[list[str], list[str]]:
     return list(dict.fromkeys(names + chosen)), chosen
 
 
-def choose_slice(now: Visit, study: Study) -> None:
+def choose_slice(session: Session, study: Study) -> None:
     names = coefficient_names(study)
     if len(names) < 3:
         return
-    for name, chosen in zip(("across", "up"), slice_of(now.settings, len(names)), strict=True):
-        act = partial(lambda name, label: now.change(name, names.index(label)), name)
-        controls.menu(now, name, names, names[chosen], act, width=160)
+    for name, chosen in zip(("across", "up"), slice_of(session.settings, len(names)), strict=True):
+        act = partial(lambda name, label: session.change(name, names.index(label)), name)
+        controls.menu(session, name, names, names[chosen], act, width=160)

@@ -10,12 +10,12 @@ import streamlit as st
 from gd_lab import files
 from gd_lab.errors import InputError
 from gd_lab.runs.study import Study
-from gd_lab.server.cache import Upload
+from gd_lab.server.visitor_data import Upload
 from gd_lab.text.names import short, title
 from gd_lab.text.numbers import counted
-from gd_lab.ui import work
-from gd_lab.ui.text import plain
-from gd_lab.ui.visit import Visit
+from gd_lab.ui import compute
+from gd_lab.ui.markdown import escape_markdown
+from gd_lab.ui.session import Session
 
 SHOWN_ROWS = 1000  # a table of more is shown in part, and cannot be edited
 SHOWN_CELLS = 50_000
@@ -23,39 +23,39 @@ LISTED = 8  # skipped rows that are named, for each reason
 HEIGHT = 300
 
 
-def show(now: Visit) -> None:
-    settings, upload = now.settings, now.locker.upload
+def show(session: Session) -> None:
+    settings, upload = session.settings, session.own_data.upload
     if settings["data"] != "file":
         try:
-            data = work.study(settings.without("degree", "holdout"), straight=False).data
+            data = compute.study(settings.without("degree", "holdout"), straight=False).data
         except InputError:
             return  # the page's other half says why
         columns = dict(zip(data.x_names, data.x[:SHOWN_ROWS].T, strict=True))
         cells = pd.DataFrame(columns | {data.y_name: data.y[:SHOWN_ROWS]})
         cells.index += 1
-        _table(now, title("data", settings["data"]), cells, len(data.y))
+        _table(session, title("data", settings["data"]), cells, len(data.y))
     elif upload:
         table = upload.table
         most = min(SHOWN_ROWS, SHOWN_CELLS // len(table.columns))
         cells = table.frame(settings["decimal"], settings["dates"], most)
-        _table(now, upload.name, cells, table.rows)
+        _table(session, upload.name, cells, table.rows)
         if table.notes:
-            st.caption(plain(" ".join(table.notes)))
+            st.caption(escape_markdown(" ".join(table.notes)))
 
 
-def _table(now: Visit, name: str, cells: pd.DataFrame, rows: int) -> None:
-    mine, upload = now.settings["data"] == "file", now.locker.upload
+def _table(session: Session, name: str, cells: pd.DataFrame, rows: int) -> None:
+    mine, upload = session.settings["data"] == "file", session.own_data.upload
     heading, hint = st.empty(), ""
     # Edited built-in data becomes the visitor's own, which must not push out a file of theirs.
     editable = len(cells) == rows and (mine or not upload)
     if upload and not (editable and "cells" in st.session_state):
         upload.unedited = None
     if editable:
-        rows = _edit(now, name, cells)
+        rows = _edit(session, name, cells)
     else:
         st.dataframe(cells, **_look(cells))
         hint = f" The first {len(cells):,} are shown." if len(cells) < rows else ""
-    heading.markdown(f"**{plain(short(name, 60))}**: {counted(rows, 'row')}.{hint}")
+    heading.markdown(f"**{escape_markdown(short(name, 60))}**: {counted(rows, 'row')}.{hint}")
 
 
 def _look(cells: pd.DataFrame) -> dict[str, Any]:
@@ -68,9 +68,9 @@ def _look(cells: pd.DataFrame) -> dict[str, Any]:
     return {"height": HEIGHT, "column_config": formats, "alt": "The table, as it was understood"}
 
 
-def _edit(now: Visit, name: str, cells: pd.DataFrame) -> int:
+def _edit(session: Session, name: str, cells: pd.DataFrame) -> int:
     """Show the editor, take in its changes, and return how many rows it holds."""
-    upload = now.locker.upload
+    upload = session.own_data.upload
     # An open editor holds changes to the frame that it began with, so it goes on getting that one.
     unedited = cells if upload is None or upload.unedited is None else upload.unedited
     # With any index but a range, an added row is ignored until it is given a number.
@@ -81,35 +81,35 @@ def _edit(now: Visit, name: str, cells: pd.DataFrame) -> int:
         key="cells",
         num_rows="dynamic",
         hide_index=not counting.equals(unedited.index),
-        on_change=partial(setattr, now, "edited", True),
+        on_change=partial(setattr, session, "edited", True),
         **_look(cells),
     )
     st.caption("Double-click a cell to edit it.")
-    if now.edited:
-        now.edited = False
+    if session.edited:
+        session.edited = False
         numbers = edited.index.map(dict(zip(counting, unedited.index, strict=True)))
         try:
-            _keep(now, name, edited.set_axis(numbers), unedited)
+            _keep(session, name, edited.set_axis(numbers), unedited)
         except InputError as error:
-            now.messages.append(f"That edit was not used. {error}")
+            session.messages.append(f"That edit was not used. {error}")
     return len(edited)
 
 
-def _keep(now: Visit, name: str, edited: pd.DataFrame, unedited: pd.DataFrame) -> None:
-    table, old = files.from_frame(edited), now.locker.upload
+def _keep(session: Session, name: str, edited: pd.DataFrame, unedited: pd.DataFrame) -> None:
+    table, old = files.from_frame(edited), session.own_data.upload
     if old:
         table = replace(old.table, columns=table.columns, row_numbers=table.row_numbers)
-        now.locker.keep(Upload(name, table, old.workbook, unedited))
+        session.own_data.keep(Upload(name, table, old.workbook, unedited))
     else:
-        now.locker.keep(Upload(f"{name}, edited", table, unedited=unedited))
-        now.change("data", "file")
+        session.own_data.keep(Upload(f"{name}, edited", table, unedited=unedited))
+        session.change("data", "file")
 
 
-def account(study: Study) -> None:
+def rows_used(study: Study) -> None:
     """How many rows were used, and which were not."""
     lines = [f"**{counted(study.problem.m, 'row')} used**, {study.rows_skipped:,} skipped."]
     for reason, rows in study.skipped.items():
         named = ", ".join(map(str, rows[:LISTED]))
         more = f" and {len(rows) - LISTED:,} more" if len(rows) > LISTED else ""
-        lines.append(f"Row{'s' * (len(rows) > 1)} {named}{more}: {plain(reason)}.")
+        lines.append(f"Row{'s' * (len(rows) > 1)} {named}{more}: {escape_markdown(reason)}.")
     st.markdown("  \n".join(lines))

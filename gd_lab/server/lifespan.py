@@ -1,0 +1,60 @@
+"""What the server does as it starts, and in the background while it runs."""
+
+import asyncio
+import gc
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from importlib import import_module
+
+import streamlit as st
+
+from gd_lab.player import assets
+from gd_lab.server import streamlit_internals, visitor_data
+
+FREE_EVERY = 5  # seconds between two looks for visitors who have left
+
+_log = logging.getLogger(__name__)
+
+streamlit_internals.patch_for_privacy()
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    running = asyncio.gather(_logged(_warm_up), _free_departed_forever(), return_exceptions=True)
+    yield
+    running.cancel()
+
+
+async def _logged(task: Callable[[], Awaitable[None]]) -> None:
+    """Nothing waits for a background task, so its failure would otherwise go unseen."""
+    try:
+        await task()
+    except Exception:
+        _log.exception("The background task %s failed.", task.__name__)
+
+
+async def _warm_up() -> None:
+    """Do what a first visit or a first upload would otherwise make everyone wait for."""
+    await asyncio.to_thread(assets.compressed, assets.PLOTLY)
+    await asyncio.sleep(2)  # the visitor who started the server comes first
+    await asyncio.to_thread(import_module, "gd_lab.files")
+    gc.collect()
+    gc.freeze()  # later collections need not look through the imported modules
+
+
+async def _free_departed_forever() -> None:
+    """One failed round must not keep every later visitor's data in memory."""
+    while True:
+        await asyncio.sleep(FREE_EVERY)
+        await _logged(_free_departed)
+
+
+async def _free_departed() -> None:
+    """Streamlit lets go of a visitor who has left only when others come and go. Do it on time."""
+    grace = st.get_option("server.disconnectedSessionTTL")
+    gone = visitor_data.free_departed(streamlit_internals.is_connected, grace)
+    for session_id in gone:
+        streamlit_internals.close_session(session_id)
+    if gone:
+        gc.collect()

@@ -1,0 +1,109 @@
+"""What surrounds every page: its style, the bar at the top, and messages about bad input."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+import streamlit as st
+
+from gd_lab.errors import InputError
+from gd_lab.settings import Settings
+from gd_lab.ui import compute, player, share, sidebar, uploads
+from gd_lab.ui.controls import buttons, control, rate_slider
+from gd_lab.ui.markdown import escape_markdown
+from gd_lab.ui.session import Session
+
+if TYPE_CHECKING:
+    from gd_lab.files import Ambiguous
+
+
+@cache
+def _file(name: str) -> str:
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+
+
+@contextmanager
+def draw_around(session: Session) -> Iterator[None]:
+    if session.rerun.arrived:
+        icon = _file("icon.svg")
+        st.set_page_config("Gradient Descent Lab", icon, layout="wide", initial_sidebar_state=300)
+    st.html(f"<style>{_file('page.css')}{_file('present.css') * session.presenting}</style>")
+    bar = st.container(key="bar", horizontal=True, vertical_alignment="center", wrap=False)
+    notices = session.rerun.progress_box = st.container(key="notices")
+    uploads.read_pending(session)
+    with catching_input_errors(session):
+        yield
+    if session.messages:
+        notices.error("  \n".join(map(escape_markdown, session.messages)))
+        session.messages.clear()
+    with bar:
+        _bar(session)
+
+
+def _bar(session: Session) -> None:
+    if session.presenting and session.page != "lessons":
+        _live_controls(session)
+    if session.page != "your_data":
+        label = "Leave" if session.presenting else "Present"
+        st.button(
+            label, key="present", on_click=session.change, args=("present", not session.presenting)
+        )
+    if st.button("Share", key="share"):
+        share.dialog(session.settings, session.rerun.main_run, session.page)
+
+
+def _live_controls(session: Session) -> None:
+    """The few that a teacher changes while presenting."""
+    if session.page != "compare" or session.settings["pin"]:
+        buttons(session, "solver", label_visibility="collapsed")
+    if session.settings["solver"] == "svd":
+        return
+    for name in (
+        *sidebar.rate_names(session),
+        *["batch"] * (session.settings["solver"] == "minibatch"),
+    ):
+        control(session, name, help=None)
+    if (run := session.rerun.main_run) and run.plan.eta and session.page != "learning_rate":
+        rate_slider(session, run.problem.eta_limit, label_visibility="collapsed")
+
+
+@contextmanager
+def catching_input_errors(session: Session) -> Iterator[None]:
+    """If the block cannot be shown, say why, and offer the way on."""
+    try:
+        yield
+    except InputError as error:
+        with st.container(key="refusal"):
+            _refuse(session, error)
+        player.rerun_on_reconnect(lambda: None)()  # there is no player to hold the timer
+
+
+def _refuse(session: Session, error: InputError) -> None:
+    if isinstance(error, compute.NoFile):
+        st.info(
+            "**Add your file to go on.** A file is kept only in memory, for the length of a "
+            "visit. So after a link, a reload or a restart of the server, it is needed again."
+        )
+        if session.page != "your_data":
+            uploads.ask(session, "page")
+    elif isinstance(error, compute.Stopped):
+        st.info(str(error))
+        st.button("Run it again", on_click=session.adopt, args=(session.settings,))
+    elif hasattr(error, "choices"):
+        doubt = cast("Ambiguous", error)
+        st.warning(escape_markdown(doubt.question))
+        for value, label in doubt.choices.items():
+            st.button(
+                escape_markdown(label),
+                key=value,
+                on_click=session.change,
+                args=(doubt.setting, value),
+            )
+    else:
+        st.error(escape_markdown(str(error)))
+        fresh = Settings().changed(
+            data=session.settings["data"], present=session.settings["present"]
+        )
+        st.button("Reset the settings", on_click=session.adopt, args=(fresh,))

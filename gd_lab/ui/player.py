@@ -1,0 +1,61 @@
+"""The player on the page, and what it may ask for."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from gd_core import Problem
+from gd_lab.errors import InputError
+from gd_lab.player import assets
+from gd_lab.scenes.scene import Scene
+from gd_lab.settings import TABLE
+from gd_lab.ui.session import Session, current_session
+
+Request = dict[str, Any]  # what the player asks for; see `Request` in player/scene.js
+
+_component = st.components.v2.component("player", js=assets.loader(), isolate_styles=False)
+
+# The browser reruns a page after rerun_on_reconnect only if it has a timer. A restarted server needs
+# that rerun, to learn the URL.
+rerun_on_reconnect = st.fragment(run_every=86_400)
+
+
+@rerun_on_reconnect
+def play(scene: Scene, again: Callable[[], Scene] | None = None) -> None:
+    """A drag, or a request for a worked step, reruns only this. `again` remakes the scene."""
+    session = current_session()
+    if session.rerun.finished:
+        try:
+            scene = again() if again else st.rerun()
+        except InputError:
+            st.rerun()  # the whole page says why
+    run = session.rerun.main_run
+    answer = partial(_answer, session, run.problem if run else None)
+    topic = str(
+        (session.page, session.attempt.lesson, session.attempt.guess, session.attempt.trying)
+    )
+    dragged = session.before_drag is not None
+    scene = replace(scene, presented=session.presenting, dragged=dragged, topic=topic)
+    _component(key="player", data=scene.encode(), on_request_change=answer)
+
+
+def _answer(session: Session, problem: Problem | None) -> None:
+    request: Request = st.session_state["player"].get("request") or {}
+    if "explain" in request:
+        session.worked_step = int(request["explain"])
+        return
+    # Each move of a drag starts from the settings before it, and an empty request returns to them.
+    before = session.before_drag or session.settings
+    session.adopt(before)
+    for name in request.get("set", {}).keys() & TABLE.keys():
+        session.enter(name, str(request["set"][name]))
+        if name == "start" and problem and problem.scale and session.settings["start"]:
+            start = problem.to_data(np.array(session.settings["start"]))
+            session.change("start", tuple(float(f"{value:.10g}") for value in start))
+    if not request.get("passing"):
+        st.rerun()
+    session.before_drag = before

@@ -1,0 +1,39 @@
+import gc
+import weakref
+
+import pytest
+
+from gd_lab import files
+from gd_lab.errors import InputError
+from gd_lab.server import visitor_data
+
+
+def upload():
+    return visitor_data.Upload("a.csv", files.read(b"x,y\n1,2\n2,5\n3,4\n"))
+
+
+def test_all_uploads_together_are_bounded_and_a_refusal_loses_nothing(monkeypatch):
+    gc.collect()
+    first, second, mine = (
+        visitor_data.VisitorData("first"),
+        visitor_data.VisitorData("second"),
+        upload(),
+    )
+    room = visitor_data.uploaded_bytes() + 1.5 * mine.nbytes
+    monkeypatch.setattr(visitor_data, "byte_limit", lambda: room)
+    first.keep(upload())
+    first.keep(mine)  # it takes the place of the first, so there is room
+    with pytest.raises(InputError, match="no room"):
+        second.keep(upload())
+    assert first.upload is mine
+
+
+def test_an_upload_is_freed_once_its_visitor_has_been_gone_a_while():
+    here, gone = visitor_data.VisitorData("here"), visitor_data.VisitorData("gone")
+    for visitor in (here, gone):
+        visitor.keep(upload())
+    table = weakref.ref(gone.upload.table)
+    assert "gone" not in visitor_data.free_departed(lambda session: session != "gone", grace=60)
+    assert visitor_data.free_departed(lambda session: session != "gone", grace=0) == ["gone"]
+    assert table() is None
+    assert here.upload
