@@ -7,26 +7,20 @@ import streamlit as st
 from gd_lab.server import routes
 from gd_lab.server.lifespan import lifespan
 from gd_lab.ui import page_shell, sidebar
-from gd_lab.ui.session import resumed
+from gd_lab.ui.page_table import PAGES
+from gd_lab.ui.url_sync import synced_session
 
 SCRIPTS = Path(__file__).parent / "pages"
-PAGES = {
-    "descend": "Descend",
-    "compare": "Compare",
-    "learning_rate": "Learning rate",
-    "your_data": "Your data",
-    "more_features": "More features",
-    "lessons": "Lessons",
-}
 
 
 def main() -> None:
-    pages = {name: st.Page(SCRIPTS / f"{name}.py", title=title) for name, title in PAGES.items()}
-    page = st.navigation(list(pages.values()), position="top")
-    with resumed(page.url_path or "descend", pages) as session:
+    scripts = {page.name: st.Page(SCRIPTS / f"{page.name}.py", title=page.title) for page in PAGES}
+    script = st.navigation(list(scripts.values()), position="top")
+    page = next((page for page in PAGES if page.name == script.url_path), PAGES[0])
+    with synced_session(page, scripts) as session:
         # The picture goes out first. The controls follow, with the values that auto chose.
         with page_shell.draw_around(session):
-            page.run()
+            script.run()
         sidebar.draw(session)
 
 

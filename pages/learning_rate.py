@@ -14,7 +14,7 @@ if settings["solver"] == "svd":  # it has no rate, so show batch descent
 
 run = compute.main_run(settings)
 job = partial(rates.compute, run.study.problem, run.plan, horizon)
-swept = compute.cached(settings, ("sweep", run.plan, horizon), job)
+swept = compute.cached(settings, ("rates", run.plan, horizon), job)
 
 lead = "Drag η under the plots"
 rest = ", and watch the path go from crawling to zigzagging to diverging."

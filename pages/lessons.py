@@ -4,7 +4,7 @@ from gd_lab.ui import lesson
 from gd_lab.ui.session import current_session
 
 session = current_session()
-lessons = lesson.offer(session)
+lessons = lesson.choose(session)
 chosen, attempt = lessons[session.attempt.lesson], session.attempt
 
 if attempt.trying:

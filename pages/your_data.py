@@ -17,7 +17,7 @@ with left:
     data_table.show(session)
 
 with right:
-    mine = session.settings["data"] == "file"
+    is_own = session.settings["data"] == "file"
     choices = st.container()
     with page_shell.catching_input_errors(session):
         study = compute.main_run(session.settings).study
@@ -25,6 +25,6 @@ with right:
         player.play(stills.data_alone(study))
         if st.button("Watch the descent", type="primary", icon=":material/play_arrow:"):
             session.go_to("descend")
-    if mine and session.own_data.upload:
+    if is_own and session.own_data.upload:
         with choices:
             uploads.choose_columns(session)

@@ -22,8 +22,8 @@ from gd_lab.ui.session import current_session
 
 T = TypeVar("T")
 
-SMALL = 200_000  # rows times columns that the server fits without a worker
-PATIENCE = 0.4  # seconds before progress is shown
+SMALL = 200_000  # rows times columns that the server fits without a subprocess
+SHOW_PROGRESS_AFTER = 0.4  # seconds
 
 
 class NoFile(InputError):
@@ -35,14 +35,15 @@ class Stopped(InputError):
 
 
 def study(settings: Settings, straight: bool = True) -> Study:
+    """The rows to fit. `straight` asks for a line in one x, whatever the settings' model."""
     upload = _upload(settings)
     table = upload.table if upload else None
     rows, columns = (table.rows, len(table.columns)) if table else (settings["rows"], 2)
     heavy = rows * max(columns, len(settings["x"])) * settings["degree"] > SMALL
     key = (identity(settings), straight)
     job = partial(prepare, settings, table, straight)
-    kept = upload.cache if upload else STUDIES
-    return kept.get(key, lambda: with_progress(job, "Fitting the rows", key, heavy))
+    store = upload.cache if upload else STUDIES
+    return store.get(key, lambda: with_progress(job, "Fitting the rows", key, heavy))
 
 
 def experiment(
@@ -78,16 +79,16 @@ def default_columns(settings: Settings) -> tuple[str, str]:
 
 
 def cached(settings: Settings, key: Hashable, job: Callable[[], S]) -> S:
-    """What the job makes from these settings' data, which `key` tells from all else it could."""
+    """The job's result, cached under these settings' data and `key`: all else it depends on."""
     upload, key = _upload(settings), (identity(settings), key)
-    kept = upload.cache if upload else RESULTS
-    return kept.get(key, lambda: with_progress(job, "Descending", key))
+    store = upload.cache if upload else RESULTS
+    return store.get(key, lambda: with_progress(job, "Descending", key))
 
 
 def with_progress(job: Callable[[], T], doing: str, key: Hashable, heavy: bool = False) -> T:
     """Do the job. If it takes long, show progress; a newer rerun then ends it."""
     session, began = current_session(), time.monotonic()
-    if session.stopped == key:
+    if session.cancelled_job == key:
         raise Stopped("Stopped. Change a setting, or run it again.")
 
     with ExitStack() as afterwards:
@@ -99,13 +100,15 @@ def with_progress(job: Callable[[], T], doing: str, key: Hashable, heavy: bool =
             row = box.container(horizontal=True, vertical_alignment="center", border=True)
             bar = row.empty()
             row.button(
-                "Cancel", f"stop-{hash(key)}", on_click=partial(setattr, session, "stopped", key)
+                "Cancel",
+                f"stop-{hash(key)}",
+                on_click=partial(setattr, session, "cancelled_job", key),
             )
             return bar
 
         def watch(share: float) -> None:
             current_session()  # Streamlit raises here if this rerun has been superseded
-            if (seconds := time.monotonic() - began) > PATIENCE:
+            if (seconds := time.monotonic() - began) > SHOW_PROGRESS_AFTER:
                 progress_bar().progress(share, f"{doing}… {seconds:.0f} s")
 
         return (jobs.run_in_subprocess if heavy else jobs.run_here_if_quick)(job, watch)

@@ -11,7 +11,8 @@ from gd_lab.settings import TABLE
 from gd_lab.settings.value_types import Choice, Switch
 from gd_lab.ui.session import Form, current_session
 
-RUNGS = (1, 1.2, 1.5, 1.8, 2, 2.2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9)  # of the slider, in a decade
+# Where the rate slider stops, within each power of ten.
+STOPS = (1, 1.2, 1.5, 1.8, 2, 2.2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9)
 
 
 def bind(form: Form, name: str, value: Any, act: Callable[[Any], None]) -> dict[str, Any] | None:
@@ -29,7 +30,7 @@ def bind(form: Form, name: str, value: Any, act: Callable[[Any], None]) -> dict[
 def control(form: Form, name: str, **options: Any) -> None:
     """A menu for a choice, and a box to type in for anything else."""
     value_type = TABLE[name].value_type
-    (_choice if isinstance(value_type, Choice | Switch) else _box)(form, name, **options)
+    (_choice if isinstance(value_type, Choice | Switch) else _text_box)(form, name, **options)
 
 
 def _auto(form: Form, name: str) -> str:
@@ -40,7 +41,7 @@ def _auto(form: Form, name: str) -> str:
     return f"auto: {setting.spell(chosen)[0]}"
 
 
-def _box(form: Form, name: str, **options: Any) -> None:
+def _text_box(form: Form, name: str, **options: Any) -> None:
     setting, value = TABLE[name], form.settings[name]
     text = "" if value is None else setting.spell(value)[0]
     if widget := bind(form, name, text, partial(form.enter, name)):
@@ -98,7 +99,7 @@ def rate_slider(form: Form, limit: float, **options: Any) -> None:
     if not eta:
         return
     top = int(np.ceil(np.log10(2 * limit)))
-    rates = [float(f"{rung}e{power}") for power in range(top - 4, top) for rung in RUNGS]
+    rates = [float(f"{stop}e{power}") for power in range(top - 4, top) for stop in STOPS]
     rates[int(np.abs(np.log(rates) - np.log(eta)).argmin())] = eta
     if widget := bind(form, "eta-slider", eta, partial(form.change, "eta")):
         st.select_slider(

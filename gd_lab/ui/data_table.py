@@ -1,4 +1,4 @@
-"""The table as it was understood, to read or to edit, and an account of its rows."""
+"""The table as it was understood, to read or to edit, and which of its rows were used."""
 
 from dataclasses import replace
 from functools import partial
@@ -44,21 +44,21 @@ def show(session: Session) -> None:
 
 
 def _table(session: Session, name: str, cells: pd.DataFrame, rows: int) -> None:
-    mine, upload = session.settings["data"] == "file", session.own_data.upload
+    is_own, upload = session.settings["data"] == "file", session.own_data.upload
     heading, hint = st.empty(), ""
     # Edited built-in data becomes the visitor's own, which must not push out a file of theirs.
-    editable = len(cells) == rows and (mine or not upload)
+    editable = len(cells) == rows and (is_own or not upload)
     if upload and not (editable and "cells" in st.session_state):
         upload.unedited = None
     if editable:
         rows = _edit(session, name, cells)
     else:
-        st.dataframe(cells, **_look(cells))
+        st.dataframe(cells, **_display_options(cells))
         hint = f" The first {len(cells):,} are shown." if len(cells) < rows else ""
     heading.markdown(f"**{escape_markdown(short(name, 60))}**: {counted(rows, 'row')}.{hint}")
 
 
-def _look(cells: pd.DataFrame) -> dict[str, Any]:
+def _display_options(cells: pd.DataFrame) -> dict[str, Any]:
     # Streamlit would round small and long numbers for display, and give every date a time.
     digits = st.column_config.NumberColumn(format="%.12g")
     formats = dict.fromkeys(cells.select_dtypes("number"), digits)
@@ -81,12 +81,12 @@ def _edit(session: Session, name: str, cells: pd.DataFrame) -> int:
         key="cells",
         num_rows="dynamic",
         hide_index=not counting.equals(unedited.index),
-        on_change=partial(setattr, session, "edited", True),
-        **_look(cells),
+        on_change=partial(setattr, session, "table_edited", True),
+        **_display_options(cells),
     )
     st.caption("Double-click a cell to edit it.")
-    if session.edited:
-        session.edited = False
+    if session.table_edited:
+        session.table_edited = False
         numbers = edited.index.map(dict(zip(counting, unedited.index, strict=True)))
         try:
             _keep(session, name, edited.set_axis(numbers), unedited)

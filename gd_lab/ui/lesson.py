@@ -17,7 +17,7 @@ from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import Attempt, Session
 
 
-def offer(session: Session) -> dict[str, Lesson]:
+def choose(session: Session) -> dict[str, Lesson]:
     """List the lessons in the sidebar, and begin the chosen one unless it is under way."""
     found, broken = lessons.load()
     session.messages += broken

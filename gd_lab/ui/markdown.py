@@ -8,7 +8,8 @@ _PATTERNS = re.compile(r":(?=\S)|@|www(?=\.)|-(?=[->])|<(?=-)|[<>~](?==)", re.IG
 
 
 def escape_markdown(text: str) -> str:
-    r"""
+    r"""The text on one line, spelled so that Markdown shows it as it is.
+
     >>> print(escape_markdown("![cost](x) in $"))
     !\[cost\](x) in \$
     """

@@ -23,7 +23,7 @@ def choose(session: Session) -> None:
     if len(offered) > 1:
 
         def use(columns: list[str]) -> None:
-            if settings["data"] == "file" and settings["y"] is None:  # or its default might move
+            if settings["data"] == "file" and settings["y"] is None:  # the default y depends on x
                 session.change("y", compute.default_columns(settings)[1])
             session.change("x", tuple(columns))
 

@@ -43,29 +43,28 @@ def draw_around(session: Session) -> Iterator[None]:
 
 
 def _bar(session: Session) -> None:
-    if session.presenting and session.page != "lessons":
-        _live_controls(session)
-    if session.page != "your_data":
+    if session.presenting and session.page.solver_controls:
+        _presenter_controls(session)
+    if session.page.presentable:
         label = "Leave" if session.presenting else "Present"
         st.button(
             label, key="present", on_click=session.change, args=("present", not session.presenting)
         )
     if st.button("Share", key="share"):
-        share.dialog(session.settings, session.rerun.main_run, session.page)
+        share.dialog(session.settings, session.rerun.main_run, session.page.share_note)
 
 
-def _live_controls(session: Session) -> None:
+def _presenter_controls(session: Session) -> None:
     """The few that a teacher changes while presenting."""
-    if session.page != "compare" or session.settings["pin"]:
+    if not session.racing_solvers:
         buttons(session, "solver", label_visibility="collapsed")
     if session.settings["solver"] == "svd":
         return
-    for name in (
-        *sidebar.rate_names(session),
-        *["batch"] * (session.settings["solver"] == "minibatch"),
-    ):
+    for name in sidebar.rate_names(session):
         control(session, name, help=None)
-    if (run := session.rerun.main_run) and run.plan.eta and session.page != "learning_rate":
+    if session.settings["solver"] == "minibatch":
+        control(session, "batch", help=None)
+    if (run := session.rerun.main_run) and run.plan.eta and not session.page.has_rate_slider:
         rate_slider(session, run.problem.eta_limit, label_visibility="collapsed")
 
 
@@ -76,22 +75,22 @@ def catching_input_errors(session: Session) -> Iterator[None]:
         yield
     except InputError as error:
         with st.container(key="refusal"):
-            _refuse(session, error)
-        player.rerun_on_reconnect(lambda: None)()  # there is no player to hold the timer
+            _show_error(session, error)
+        player.rerun_on_reconnect(lambda: None)()  # the player would otherwise bring this timer
 
 
-def _refuse(session: Session, error: InputError) -> None:
+def _show_error(session: Session, error: InputError) -> None:
     if isinstance(error, compute.NoFile):
         st.info(
             "**Add your file to go on.** A file is kept only in memory, for the length of a "
             "visit. So after a link, a reload or a restart of the server, it is needed again."
         )
-        if session.page != "your_data":
+        if not session.page.has_uploader:
             uploads.ask(session, "page")
     elif isinstance(error, compute.Stopped):
         st.info(str(error))
         st.button("Run it again", on_click=session.adopt, args=(session.settings,))
-    elif hasattr(error, "choices"):
+    elif hasattr(error, "choices"):  # an `Ambiguous`; importing that class would load pandas
         doubt = cast("Ambiguous", error)
         st.warning(escape_markdown(doubt.question))
         for value, label in doubt.choices.items():

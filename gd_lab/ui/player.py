@@ -19,8 +19,8 @@ Request = dict[str, Any]  # what the player asks for; see `Request` in player/sc
 
 _component = st.components.v2.component("player", js=assets.loader(), isolate_styles=False)
 
-# The browser reruns a page after rerun_on_reconnect only if it has a timer. A restarted server needs
-# that rerun, to learn the URL.
+# A restarted server learns the visitor's URL only from a rerun, and after reconnecting the browser
+# asks for one only if the page has a timer. So this fragment has one, of a day.
 rerun_on_reconnect = st.fragment(run_every=86_400)
 
 
@@ -35,9 +35,8 @@ def play(scene: Scene, again: Callable[[], Scene] | None = None) -> None:
             st.rerun()  # the whole page says why
     run = session.rerun.main_run
     answer = partial(_answer, session, run.problem if run else None)
-    topic = str(
-        (session.page, session.attempt.lesson, session.attempt.guess, session.attempt.trying)
-    )
+    attempt = session.attempt
+    topic = str((session.page.name, attempt.lesson, attempt.guess, attempt.trying))
     dragged = session.before_drag is not None
     scene = replace(scene, presented=session.presenting, dragged=dragged, topic=topic)
     _component(key="player", data=scene.encode(), on_request_change=answer)

@@ -20,7 +20,7 @@ DIGITS = 10
 
 
 def table(caption: str, head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Plain HTML: `st.table` would load pandas, and read its cells as Markdown."""
+    """Written as HTML: `st.table` would load pandas, and read its cells as Markdown."""
 
     def line(cells: Sequence[str], tag: str) -> str:
         return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells)}</tr>"

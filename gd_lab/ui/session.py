@@ -1,8 +1,7 @@
-"""One visitor's settings, kept in step with their URL."""
+"""What the app remembers of one visitor, from one rerun of a page to the next."""
 
 from collections import deque
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,8 +13,9 @@ from gd_lab.runs.experiment import Experiment
 from gd_lab.server import streamlit_internals
 from gd_lab.server.streamlit_internals import Container
 from gd_lab.server.visitor_data import VisitorData
-from gd_lab.settings import TABLE, Settings, names_in, parse
+from gd_lab.settings import TABLE, Settings, names_in
 from gd_lab.settings.edits import edited
+from gd_lab.ui.page_table import PAGES, Page
 
 Query = dict[str, list[str]]
 
@@ -30,9 +30,11 @@ class Form:
     prefix: str = ""  # of the controls' keys
 
     def adopt(self, settings: Settings) -> None:
+        """Replace all the settings."""
         self.settings = settings
 
     def change(self, name: str, value: Any) -> None:
+        """Change one setting, and the others that must follow it."""
         self.adopt(edited(self.settings, self.resolved_plan, name, value))
 
     def enter(self, name: str, text: str) -> None:
@@ -56,36 +58,39 @@ class Attempt(Form):
 class Rerun:
     """What the page has put on the screen this time, for the controls that are drawn after it."""
 
-    pages: dict[str, st.Page] = field(default_factory=dict)
+    scripts: dict[str, st.Page] = field(default_factory=dict)  # of all pages, by name
     arrived: bool = False  # the visitor has only just come to this page
     main_run: Experiment | None = None  # the one that the controls and the exports are about
-    progress_box: Container | None = None  # where progress is shown
+    progress_box: Container | None = None  # where a long job shows its progress
     keys: set[str] = field(default_factory=set)  # of the controls drawn so far
 
     @property
     def finished(self) -> bool:
         """Whether the whole page has been drawn, so that only a fragment can be running."""
-        return not self.pages
+        return not self.scripts
 
 
 @dataclass
 class Session(Form):
     own_data: VisitorData = field(kw_only=True)
-    page: str = ""
+    page: Page = PAGES[0]
+    last_page_name: str = ""  # empty until the first rerun
     rerun: Rerun = field(default_factory=Rerun)
-    urls: deque[Query] = field(default_factory=lambda: deque(maxlen=8))  # lately read or written
-    touched: bool = False  # a control has changed the settings since then
+    recent_urls: deque[Query] = field(default_factory=lambda: deque(maxlen=8))  # read or written
+    changed_by_control: bool = False  # the settings are newer than the URL
     before_drag: Settings | None = None  # the settings before a drag that is still going on
     worked_step: int | None = None  # a later step that the player has asked about
-    stopped: Hashable = None  # the long job that was stopped by hand
+    cancelled_job: Hashable = None  # the key of the long job whose Cancel button was pressed
     upload_count: int = 0  # part of the uploaders' keys, so that each file gets an empty one
-    edited: bool = False  # the table editor has a change to take in
+    table_edited: bool = False  # the table editor holds a change that is not yet in the upload
     attempt: Attempt = field(default_factory=Attempt)
 
     def adopt(self, settings: Settings) -> None:
-        self.settings, self.touched, self.before_drag, self.stopped = settings, True, None, None
+        self.settings, self.changed_by_control = settings, True
+        self.before_drag = self.cancelled_job = None
 
     def change(self, name: str, value: Any) -> None:
+        """A file's chosen columns are remembered while other data is shown."""
         upload = self.own_data.upload
         if upload and self.settings["data"] == "file":
             upload.choices = {each: self.settings[each] for each in names_in("file")}
@@ -94,11 +99,16 @@ class Session(Form):
             self.adopt(self.settings.changed(**upload.choices))
 
     def go_to(self, page: str) -> None:
-        st.switch_page(self.rerun.pages[page], query_params=self.settings.texts)
+        st.switch_page(self.rerun.scripts[page], query_params=self.settings.texts)
 
     @property
     def presenting(self) -> bool:
-        return bool(self.settings["present"]) and self.page != "your_data"
+        return bool(self.settings["present"]) and self.page.presentable
+
+    @property
+    def racing_solvers(self) -> bool:
+        """Whether every solver is on the screen, whichever one the settings name."""
+        return self.page.compares_runs and not self.settings["pin"]
 
 
 def current_session() -> Session:
@@ -107,42 +117,3 @@ def current_session() -> Session:
         own_data = VisitorData(streamlit_internals.session_id())
         session = st.session_state["session"] = Session(own_data=own_data)
     return session
-
-
-@contextmanager
-def resumed(page: str, pages: dict[str, st.Page]) -> Iterator[Session]:
-    """Read the URL if the visitor changed it, and afterwards write the settings back."""
-    session, url = current_session(), _url()
-    rerun = session.rerun = Rerun(pages, arrived=page != session.page)
-    session.page = page
-    if rerun.arrived and not url:  # Streamlit empties the query on the way to another page
-        _write_url(session)
-    elif _is_news(url, session):
-        session.settings, messages = parse(url)
-        session.messages += messages
-    session.urls.append(url)
-    try:
-        yield session
-    finally:
-        # It would keep the data alive. Where a host lets reruns overlap, a newer one may be here.
-        if session.rerun is rerun:
-            session.rerun = Rerun()
-    if session.before_drag is None:
-        _write_url(session)
-    session.touched = False
-
-
-def _url() -> Query:
-    return {name: st.query_params.get_all(name) for name in st.query_params if name in TABLE}
-
-
-def _is_news(url: Query, session: Session) -> bool:
-    """A request that crossed our last answer still has an earlier URL. So has the Back button."""
-    went_back = streamlit_internals.is_history_navigation()
-    return not session.touched and (went_back or url not in session.urls)
-
-
-def _write_url(session: Session) -> None:
-    if _url() != session.settings.texts:
-        st.query_params.from_dict(session.settings.texts)
-        session.urls.append(session.settings.texts)

@@ -16,16 +16,10 @@ from gd_lab.settings import Settings
 
 CSV_CELLS = 12_000_000  # a download is held in the server's memory
 DOWNLOADS = {".html": "Page that plays offline", ".py": "Python script", ".csv": "Every step"}
-CAVEATS = {
-    "compare": "The link holds the whole race. These files hold the sidebar's run alone.",
-    "learning_rate": "These files hold the run at the sidebar's rate.",
-    "lessons": "The link opens the lesson at its question. For a link to this try, open it in the "
-    "lab first.",
-}
 
 
 @st.dialog("Share", width="large")
-def dialog(settings: Settings, run: Experiment | None, page: str) -> None:
+def dialog(settings: Settings, run: Experiment | None, note: str) -> None:
     # Whoever scans the code wants the controls, not the projector's view.
     query = settings.without("present").query
     link = (st.context.url or "") + (f"?{query}" if query else "")
@@ -44,8 +38,8 @@ def dialog(settings: Settings, run: Experiment | None, page: str) -> None:
             )
         if settings["data"] == "file":
             st.warning("Your file is not in the link. Whoever opens it is asked for the file.")
-        if run and page in CAVEATS:
-            st.caption(CAVEATS[page])
+        if run and note:
+            st.caption(note)
         for suffix, label in DOWNLOADS.items() if run else ():
             assert run
             name = f"descent{suffix}"

@@ -17,17 +17,14 @@ HALF = 116  # pixels: two boxes side by side
 
 
 def draw(session: Session) -> None:
-    if session.presenting or session.page == "lessons":
+    if session.presenting or not session.page.shared_sidebar:
         return
     settings = session.settings
-    plan, racing = (
-        session.resolved_plan or settings.plan,
-        session.page == "compare" and not settings["pin"],
-    )
+    plan, racing = session.resolved_plan or settings.plan, session.racing_solvers
     with st.sidebar:
         control(session, "preset", help=None)
         _data(session)
-        if session.page == "your_data":
+        if not session.page.solver_controls:
             return
         buttons(session, "solver", width="stretch", help=None)
         if settings["solver"] != "svd" or racing:
@@ -37,7 +34,7 @@ def draw(session: Session) -> None:
                 if settings["solver"] == "minibatch" or racing:
                     control(session, "batch", width=HALF)
                 control(session, "epochs", width=HALF)
-            if session.page != "more_features":
+            if session.page.can_pin:
                 _pin(session)
         more = st.expander("More", key="more", on_change="rerun")
         if more.open:
@@ -68,7 +65,7 @@ def _rate(session: Session, plan: Plan) -> None:
 def _data(session: Session) -> None:
     buttons(session, "data", joined=False)
     upload = session.own_data.upload
-    if session.settings["data"] != "file" or session.page == "your_data":
+    if session.settings["data"] != "file" or session.page.has_uploader:
         return
     label = escape_markdown(short(upload.name, 24)) if upload else "Upload or paste"
     with st.popover(label, icon=":material/upload:", width="stretch"):
@@ -82,7 +79,7 @@ def _pin(session: Session) -> None:
     full = len(pins) == MAX_PINS
     label = "Pinned" if pin in pins else f"{MAX_PINS} runs are pinned" if full else "Pin this run"
     st.button(
-        label + (" to Compare" if session.page != "compare" else ""),
+        label + ("" if session.page.compares_runs else " to Compare"),
         key="pin",
         icon=":material/push_pin:",
         type="tertiary",

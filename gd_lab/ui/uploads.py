@@ -14,7 +14,7 @@ from gd_lab.text.names import short
 from gd_lab.ui import compute, controls
 from gd_lab.ui.session import Session
 
-QUICK = 500_000  # bytes of text that the server reads without a worker
+SMALL = 500_000  # bytes of text that the server reads without a subprocess
 
 
 def ask(session: Session, place: str) -> None:
@@ -50,11 +50,11 @@ def _pasted(session: Session, key: str) -> None:
 def read_pending(session: Session) -> None:
     """Read the file that has arrived, or the chosen sheet. If that fails, nothing changes."""
     own_data, settings = session.own_data, session.settings
-    old, mine = own_data.upload, settings["data"] == "file"
+    old, wants_file = own_data.upload, settings["data"] == "file"
     if own_data.unread:
-        # The link's choices wait for a file that was lost, or that came from someone else.
-        (name, data), sheet = own_data.unread, settings["sheet"] if mine and not old else None
-    elif mine and old and old.workbook and settings["sheet"] not in (None, old.table.sheet):
+        # A link or a reload may name a sheet before there is a file. That choice still holds.
+        (name, data), sheet = own_data.unread, settings["sheet"] if wants_file and not old else None
+    elif wants_file and old and old.workbook and settings["sheet"] not in (None, old.table.sheet):
         name, data, sheet = old.name, old.workbook, settings["sheet"]
     else:
         return
@@ -62,7 +62,7 @@ def read_pending(session: Session) -> None:
     try:
         own_data.keep(_read(name, data, sheet))
     except InputError as error:
-        own_data.unread = session.stopped = None
+        own_data.unread = session.cancelled_job = None
         refused = name if fresh else str(sheet)
         session.messages.append(f"“{short(refused, 60)}” was not loaded. {error}")
         if sheet:
@@ -70,13 +70,13 @@ def read_pending(session: Session) -> None:
         return
     assert own_data.upload
     session.upload_count += 1
-    if fresh and (old or not mine):
+    if fresh and (old or not wants_file):
         settings = edited(settings, None, "data", "file")
     session.adopt(settings.changed(sheet=own_data.upload.table.sheet if sheet else None))
 
 
 def _read(name: str, data: bytes, sheet: str | None) -> Upload:
-    heavy = len(data) > QUICK or data.startswith(b"PK")  # a small workbook may unpack to a lot
+    heavy = len(data) > SMALL or data.startswith(b"PK")  # a small workbook may unpack to a lot
     table = compute.with_progress(
         partial(usable_table, data, sheet), "Reading the file", "file", heavy
     )
@@ -95,7 +95,7 @@ def choose_columns(session: Session) -> None:
         x = y = ""
 
     def choose(name: str, column: str) -> None:
-        # Both are written down, or the default for the other might move.
+        # The default x depends on y, and y on x. Fix both, so that only the chosen one changes.
         session.adopt(settings.changed(x=(settings["x"] or (x,)) if x else (), y=y or None))
         session.enter(name, column)
 
@@ -103,6 +103,9 @@ def choose_columns(session: Session) -> None:
     with st.container(horizontal=True, wrap=False):
         for name, column in (("x", x), ("y", y)):
             controls.menu(session, name, names, column, partial(choose, name))
-    for name in ("dates", "decimal"):  # an answer to a question can be taken back
+    for name in (
+        "dates",
+        "decimal",
+    ):  # so that an answer on how to read them can be undone
         if settings[name]:
             controls.control(session, name, help=None)

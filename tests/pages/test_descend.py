@@ -1,8 +1,8 @@
 import pytest
 
-from app import PAGES
 from gd_lab.settings import TABLE
 from gd_lab.settings.presets import PRESETS
+from gd_lab.ui.page_table import PAGES
 
 
 def test_it_opens_on_a_run_that_converges(page):
@@ -13,7 +13,7 @@ def test_it_opens_on_a_run_that_converges(page):
     assert shown.url == {}
 
 
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", [page.name for page in PAGES])
 @pytest.mark.parametrize("query", ["", "solver=svd", "preset=diverges", "data=houses&rule=adam"])
 def test_every_page_draws_a_scene(page, name, query):
     shown = page(query, name)

@@ -1,0 +1,48 @@
+"""The pages, and what each needs from the code that they share.
+
+A new page is a script in `pages/`, and an entry here under the script's name.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str  # of its script, and its path in a link
+    title: str
+    presentable: bool = True  # it offers the Present button
+    shared_sidebar: bool = True  # it has the usual sidebar, with the examples and the data
+    solver_controls: bool = True  # and the solver's settings, as does the bar while presenting
+    has_uploader: bool = False  # it draws its own, so shared code adds no second one
+    has_rate_slider: bool = False  # it draws its own, so the bar adds none while presenting
+    compares_runs: bool = False  # it shows the pinned runs, or every solver if none is pinned
+    can_pin: bool = True  # the sidebar offers to pin its run
+    share_note: str = ""  # how the shared link or files differ from what the page shows
+
+
+# In the order of the navigation bar. The first opens at the bare address.
+PAGES = (
+    Page("descend", "Descend"),
+    Page(
+        "compare",
+        "Compare",
+        compares_runs=True,
+        share_note="The link holds the whole race. These files hold the sidebar's run alone.",
+    ),
+    Page(
+        "learning_rate",
+        "Learning rate",
+        has_rate_slider=True,
+        share_note="These files hold the run at the sidebar's rate.",
+    ),
+    Page("your_data", "Your data", presentable=False, solver_controls=False, has_uploader=True),
+    Page("more_features", "More features", can_pin=False),
+    Page(
+        "lessons",
+        "Lessons",
+        shared_sidebar=False,
+        solver_controls=False,
+        share_note="The link opens the lesson at its question. For a link to this try, open it in "
+        "the lab first.",
+    ),
+)

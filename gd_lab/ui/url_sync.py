@@ -1,0 +1,54 @@
+"""Keep a visitor's settings and their URL in step, so that a link is a saved experiment."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from gd_lab.server import streamlit_internals
+from gd_lab.settings import TABLE, parse
+from gd_lab.ui.page_table import Page
+from gd_lab.ui.session import Query, Rerun, Session, current_session
+
+
+@contextmanager
+def synced_session(page: Page, scripts: dict[str, st.Page]) -> Iterator[Session]:
+    """Read the URL if the visitor changed it, and afterwards write the settings back."""
+    session, url = current_session(), _url()
+    rerun = session.rerun = Rerun(scripts, arrived=page.name != session.last_page_name)
+    session.page, session.last_page_name = page, page.name
+    if rerun.arrived and not url:  # Streamlit empties the query on the way to another page
+        _write_url(session)
+    elif _visitor_changed_url(url, session):
+        session.settings, messages = parse(url)
+        session.messages += messages
+    session.recent_urls.append(url)
+    try:
+        yield session
+    finally:
+        # The rerun holds the run and its data, so let it go. But where a host lets reruns overlap,
+        # a newer one may have taken its place, and must stay.
+        if session.rerun is rerun:
+            session.rerun = Rerun()
+    if session.before_drag is None:
+        _write_url(session)
+    session.changed_by_control = False
+
+
+def _url() -> Query:
+    return {name: st.query_params.get_all(name) for name in st.query_params if name in TABLE}
+
+
+def _visitor_changed_url(url: Query, session: Session) -> bool:
+    """A rerun asked for before our last write reached the browser still carries an earlier URL.
+
+    That must not undo the change, so a recent URL counts only if Back or Forward brought it.
+    """
+    went_back = streamlit_internals.is_history_navigation()
+    return not session.changed_by_control and (went_back or url not in session.recent_urls)
+
+
+def _write_url(session: Session) -> None:
+    if _url() != session.settings.texts:
+        st.query_params.from_dict(session.settings.texts)
+        session.recent_urls.append(session.settings.texts)
