@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from gd_lab.runs import rate_sweep
 from gd_lab.scenes import rates
 from gd_lab.text import sentences
 from gd_lab.ui import compute, controls, player, verdict
@@ -13,7 +14,7 @@ if settings["solver"] == "svd":  # it has no rate, so show batch descent
     settings = settings.changed(solver="batch")
 
 run = compute.main_run(settings)
-job = partial(rates.compute, run.study.problem, run.plan, horizon)
+job = partial(rate_sweep.compute, run.study.problem, run.plan, horizon)
 swept = compute.cached(settings, ("rates", run.plan, horizon), job)
 
 lead = "Drag η under the plots"

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from gd_lab.runs import conditioning
 from gd_lab.scenes import features
+from gd_lab.text import conditioning
 from gd_lab.ui import compute, model_controls, player, result_tables, verdict
 from gd_lab.ui.session import current_session
 

@@ -3,10 +3,14 @@
 import numpy as np
 
 from gd_lab.runs.study import Study
-from gd_lab.text.names import short
-from gd_lab.text.numbers import number
 
 ALIKE = 0.9  # the correlation from which two columns count as nearly alike
+
+
+def condition_numbers(study: Study) -> tuple[float, float]:
+    """The bowl's steepest curvature over its flattest: with x as it is, and standardised."""
+    raw, scaled = (study.problem.using("mse", scale).condition for scale in (False, True))
+    return raw, scaled
 
 
 def alike(study: Study) -> list[tuple[str, str, float]]:
@@ -19,15 +23,3 @@ def alike(study: Study) -> list[tuple[str, str, float]]:
         for i, j in np.argwhere(np.abs(correlations) >= ALIKE)
     ]
     return sorted(pairs, key=lambda pair: -abs(pair[2]))
-
-
-def described(study: Study) -> list[str]:
-    raw, scaled = (study.problem.using("mse", scale).condition for scale in (False, True))
-    said = [f"Condition number: {number(raw, 3)} as it is, {number(scaled, 3)} standardised."]
-    if not np.isfinite(raw):
-        said = ["The condition number is infinite, standardised or not."]
-    if pairs := alike(study):
-        named = (f"{short(a, 20)} and {short(b, 20)} (r = {number(r, 3)})" for a, b, r in pairs[:2])
-        more = f", and {len(pairs) - 2} more" if len(pairs) > 2 else ""
-        said.append(f"Nearly alike: {', '.join(named)}{more}.")
-    return said

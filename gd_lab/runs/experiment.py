@@ -8,19 +8,14 @@ import numpy as np
 from gd_core import Advice, Plan, Problem, Run, diagnose, tune
 from gd_core.arrays import Floats, Ints
 from gd_core.descent import Outcome
-from gd_core.plan import MAX_STEPS
 from gd_core.problem import gradient
 from gd_core.sampling import Batches
 from gd_core.steps import opening
 from gd_lab.errors import InputError
+from gd_lab.runs import thinning
 from gd_lab.runs.study import Study
 
 ROWS_KEPT = 100  # of each step's batch
-
-# Every step at first, then 0.8 % apart. All runs share these, so a paused step is in the next run.
-_FRAMES = np.r_[np.arange(125), np.geomspace(125, MAX_STEPS, 1215).round()].astype(np.int64)
-_FRAMES = _FRAMES[np.diff(_FRAMES, prepend=-1) > 0]
-_ROUND = np.outer(10 ** np.arange(7), [1, 2, 3, 4, 5, 6, 8, 15, 25]).ravel()
 
 
 @dataclass(frozen=True)
@@ -105,10 +100,10 @@ def record(problem: Problem, plan: Plan, advise: bool = True) -> Record:
         plan, run = tune(problem, plan)
     except ValueError as error:
         raise InputError(str(error)) from None
-    steps = np.r_[_FRAMES[: np.searchsorted(_FRAMES, run.steps)], run.steps]
+    steps = thinning.recorded_steps(run.steps)
     before = run.path[(steps - 1).clip(min=0)]
     rows, gradients = _batches_at(run, plan.seed, steps, before)
-    round_steps = np.r_[np.arange(0, run.steps, _round_gap(run.steps)), run.steps]
+    round_steps = thinning.round_steps(run.steps)
     return Record(
         plan,
         run.outcome,
@@ -122,11 +117,6 @@ def record(problem: Problem, plan: Plan, advise: bool = True) -> Record:
         round_steps,
         run.path[round_steps],
     )
-
-
-def _round_gap(steps: int) -> int:
-    """The round number that cuts a run into nearest to ten parts."""
-    return int(_ROUND[np.abs(steps / _ROUND - 10).argmin()])
 
 
 def _batches_at(run: Run, seed: int, steps: Ints, before: Floats) -> tuple[Ints, Floats]:

@@ -5,6 +5,7 @@ import numpy as np
 from gd_core.arrays import Floats
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.study import DRAWN, Study, sample
+from gd_lab.runs.thinning import thinned
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.cost_panel import CostPanel
 from gd_lab.scenes.data_panel import DataPanel
@@ -32,7 +33,7 @@ from gd_lab.settings import Settings
 from gd_lab.text.names import short
 from gd_lab.text.numbers import vector
 
-NUMBERS_IN_ALL = 40_000  # that move, in all frames together; this bounds what is sent
+NUMBERS_IN_ALL = 40_000  # in all frames together, which keeps a scene under 300 kB
 PREDICTED = 80  # rows that move in "predicted against actual"
 HELD_OUT = Look(PINK, "triangle-up", "dash")
 
@@ -44,9 +45,9 @@ def coefficient_names(study: Study) -> list[str]:
 def scene(experiment: Experiment, settings: Settings) -> Scene:
     record, problem, study = experiment.record, experiment.problem, experiment.study
     look, count = LOOKS[experiment.plan.solver], len(record.steps)
+    # A frame holds the predictions, θ in two panels, and about a dozen other numbers.
     most = NUMBERS_IN_ALL // (PREDICTED + 2 * problem.d + 12)
-    later = np.linspace(min(40, count - 1), count - 1, most - 40).round().astype(int)
-    frames = np.unique(np.r_[np.arange(min(40, count)), later]).tolist()
+    frames = thinned(count, first=40, most=most).tolist()
     steps, path = record.steps[frames], record.path[frames]
 
     names = [escaped(name) for name in coefficient_names(study)]
@@ -63,11 +64,11 @@ def scene(experiment: Experiment, settings: Settings) -> Scene:
     )
     cost.add_curve("cost", costs, look, "" if held_out is None else "training cost")
     cost.add_preview("cost", look)
-    live = readout(experiment, frames)
+    readings = readout(experiment, frames)
     if held_out is not None:
         cost.add_curve("held_out", held_out, HELD_OUT, "held-out cost", HELD_OUT.dash)
         cost.add_preview("held_out", HELD_OUT)
-        live.append(reading("held-out cost", held_out, 5))
+        readings.append(reading("held-out cost", held_out, 5))
 
     fit = _curve if problem.x.shape[1] == 1 else _predicted
     return Scene(
@@ -81,7 +82,7 @@ def scene(experiment: Experiment, settings: Settings) -> Scene:
         ],
         steps=steps,
         times=pace(len(steps)),
-        readout=live,
+        readout=readings,
     )
 
 
@@ -132,6 +133,7 @@ def _coefficients(experiment: Experiment, steps: np.ndarray, path: Floats) -> Pa
     """Every coefficient on its way, with its exact value marked at the right-pointer edge."""
     problem = experiment.problem
     costs = problem.cost(path)
+    # The axis fits the steps that have not blown up.
     sane = path[costs <= max(1.5 * costs[0], problem.least_cost + problem.unit)]
     # Exact values far beyond where descent got to would flatten every path.
     reach = 5 * np.abs(sane).max()

@@ -7,11 +7,11 @@ import numpy as np
 import streamlit as st
 
 from gd_lab.errors import InputError
-from gd_lab.runs import prediction
 from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes.features import coefficient_names
 from gd_lab.text.names import short
 from gd_lab.text.numbers import number
+from gd_lab.text.prediction import prediction_rows
 from gd_lab.ui import controls
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import current_session
@@ -47,12 +47,11 @@ def predictions(run: Experiment) -> None:
     example = "2024-12-31" if data.x_is_date else "any x"
     controls.control(session, "at", placeholder=example, help=None, width=240)
     try:
-        made = prediction.at(run, session.settings["at"])
+        rows = prediction_rows(run, session.settings["at"], DIGITS)
     except InputError as error:
         st.error(escape_markdown(str(error)))
         return
     head = [short(data.x_names[0]), "this run", "exact"]
-    rows = ([x, number(ours, DIGITS), number(exact, DIGITS)] for x, ours, exact in made)
     table(f"Predicted {short(data.y_name)}", head, rows)
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from gd_core import Problem
 from gd_core.datasets import Dataset, line
-from gd_lab.runs import race
+from gd_lab.runs import race, rate_sweep
 from gd_lab.runs.experiment import Experiment, record
 from gd_lab.runs.study import Study, prepare
 from gd_lab.scenes import compare, descend, features, rates
@@ -36,7 +36,7 @@ def scene(view, query, study=None):
         runs = [Experiment(run.study, record(run.study.problem, plan)) for plan in plans]
         return compare.scene(runs, settings)
     if view is rates:
-        swept = rates.compute(run.study.problem, run.plan, settings["horizon"])
+        swept = rate_sweep.compute(run.study.problem, run.plan, settings["horizon"])
         return rates.scene(run, swept, settings)
     return view.scene(run, settings)
 
