@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gd_lab.errors import InputError
+from gd_lab.errors import InputError, UnsupportedLibrary
 from gd_lab.runs.experiment import Experiment, record
 from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, Setting, names_in, strictly
@@ -100,6 +100,8 @@ def main() -> None:
         _refuse(error.format_message())
     except InputError as error:
         _refuse(str(error))
+    except UnsupportedLibrary as error:
+        sys.exit(f"gd-lab: {error}")
     except OSError as error:
         _refuse(f"{error.filename}: {error.strerror}." if error.filename else str(error))
 

@@ -1,5 +1,15 @@
-"""The one kind of error that is shown to people."""
+"""The errors that are worded for people."""
 
 
 class InputError(Exception):
     """What the user gave cannot be used. The message is plain text, and names the cause."""
+
+
+class UnsupportedLibrary(Exception):
+    """An installed library lacks something undocumented that the lab relies on."""
+
+    def __init__(self, library: str, missing: list[str]) -> None:
+        super().__init__(
+            f"The lab relies on what it cannot find in {library}: {'; '.join(missing)}. "
+            "Install the versions in the lab's requirements.txt."
+        )

@@ -6,7 +6,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from gd_lab.player import bundle
+from gd_lab.player import plotly_internals
 
 PLOTLY = "plotly.min.js"
 _HERE = Path(__file__).parent
@@ -20,7 +20,8 @@ def contents() -> dict[str, bytes]:
         for path in sorted(_HERE.iterdir())
         if path.suffix in MEDIA_TYPES
     }
-    return own | {PLOTLY: bundle.quick_to_start(bundle.as_published())}
+    player = b"\n".join(own.values())
+    return own | {PLOTLY: plotly_internals.prepared(plotly_internals.as_published(), player)}
 
 
 def modules() -> list[str]:

@@ -1,6 +1,6 @@
 interface Window {
   Plotly: any;
-  /** Registers the kinds of trace besides scatter. See bundle.py. */
+  /** Registers the kinds of trace besides scatter. See plotly_internals.py. */
   gdAllTraces?: () => void;
   /** Settles when plotly.js, which the page's head began to fetch, has run. */
   gdPlotly?: Promise<unknown>;

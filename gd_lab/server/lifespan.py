@@ -16,8 +16,6 @@ FREE_EVERY = 5  # seconds between two looks for visitors who have left
 
 _log = logging.getLogger(__name__)
 
-streamlit_internals.patch_for_privacy()
-
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:

@@ -1,26 +1,99 @@
-"""Every use of Streamlit, and of Starlette under it, that their documentation does not promise."""
+"""Every use of Streamlit, and of Starlette under it, that their documentation does not promise.
 
+pyproject.toml holds Streamlit to one minor version because of this file. Importing it checks that
+all it uses is still there, and then applies two patches that keep visitors' data private.
+"""
+
+import re
+from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
+from pkgutil import resolve_name
 
+import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import delta_generator, net_util, runtime
 from streamlit.runtime import scriptrunner, stats
+from streamlit.web import cli
+
+from gd_lab.errors import UnsupportedLibrary
+
+_CONTEXT = "streamlit.runtime.scriptrunner.ScriptRunContext"
+_UPLOADS = "streamlit.runtime.memory_uploaded_file_manager.MemoryUploadedFileManager"
+# All that the functions below use. Add to it with each new use.
+NAMES = (
+    "starlette.formparsers.MultiPartParser.spool_max_size",
+    "streamlit.delta_generator.DeltaGenerator",
+    "streamlit.net_util.get_external_ip",
+    "streamlit.net_util.get_internal_ip",
+    "streamlit.runtime.get_instance",
+    "streamlit.runtime.Runtime.close_session",
+    "streamlit.runtime.Runtime.is_active_session",
+    "streamlit.runtime.Runtime.uploaded_file_mgr",
+    "streamlit.runtime.scriptrunner.get_script_run_ctx",
+    "streamlit.runtime.stats.CacheStat.byte_length",
+    "streamlit.web.cli.main",
+    f"{_CONTEXT}.is_history_navigation",
+    f"{_CONTEXT}.session_id",
+    f"{_CONTEXT}.uploaded_file_mgr",
+    f"{_UPLOADS}.get_stats",
+    f"{_UPLOADS}.remove_session_files",
+)
+# A patch also stops working, with no error, if the library no longer looks up the patched name.
+# So: the library's function, and the names that its code must mention.
+READERS_OF_PATCHES = {
+    "starlette.formparsers.MultiPartParser.on_headers_finished": ("spool_max_size",),
+    "streamlit.web.server.server_util.is_url_from_allowed_origins": ("net_util", "get_external_ip"),
+}
+
+
+def check_names() -> None:
+    missing = [name for name in (*NAMES, *READERS_OF_PATCHES) if not _exists(name)]
+    for reader, names in READERS_OF_PATCHES.items():
+        if reader not in missing and not {*names} <= {*resolve_name(reader).__code__.co_names}:
+            missing.append(f"a use of {names[-1]} by {reader}")
+    if missing:
+        libraries = f"Streamlit {st.__version__} with Starlette {version('starlette')}"
+        raise UnsupportedLibrary(libraries, missing)
+
+
+def _exists(name: str) -> bool:
+    path, _, attribute = name.rpartition(".")
+    try:
+        owner = resolve_name(path)
+    except (ImportError, AttributeError):
+        return False
+    # Not `hasattr`: it would accept an empty method inherited from a Protocol, and would miss a
+    # dataclass's field that has no default.
+    return attribute in vars(owner) or attribute in getattr(owner, "__annotations__", {})
+
+
+def check_selectors(css: str) -> None:
+    """Raise unless Streamlit's scripts still have each name like `stHeader` that the CSS uses."""
+    missing = set(re.findall(r"\bst[A-Z]\w+", css))
+    # The scripts come to 23 MB, so begin with the likely ones: index.….js, and those such as
+    # Slider.….js that are named after an element. That nearly always finds every name.
+    elements = " ".join(["index", *missing])
+    scripts = (Path(st.__file__).parent / "static").rglob("*.js")
+    for script in sorted(scripts, key=lambda path: path.name.partition(".")[0] not in elements):
+        missing -= {name.decode() for name in re.findall(rb"st[A-Z]\w+", script.read_bytes())}
+        if not missing:
+            return
+    names = [f"the CSS name {name}" for name in sorted(missing)]
+    raise UnsupportedLibrary(f"Streamlit {st.__version__}", names)
+
+
+check_names()  # first, since setting an attribute that is gone would only create it
+# Starlette would spool an upload of over 1 MB to a temporary file.
+MultiPartParser.spool_max_size = 2**40
+# To judge an unknown origin, Streamlit would ask an outside service for this machine's address.
+net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 Container = delta_generator.DeltaGenerator  # what `st.container()` and `st.empty()` return
 
 
-def patch_for_privacy() -> None:
-    # Starlette would spool an upload of over 1 MB to a temporary file.
-    MultiPartParser.spool_max_size = 2**40
-    # To judge an unknown origin, Streamlit would ask an outside service for this machine's address.
-    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
-
-
 def serve(script: Path, flags: list[str]) -> None:
     """`streamlit run`, in this process. `App.run` would not read the theme beside the script."""
-    from streamlit.web import cli
-
     cli.main(["run", str(script), *flags], prog_name="streamlit")
 
 

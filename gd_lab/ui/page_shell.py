@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, cast
 import streamlit as st
 
 from gd_lab.errors import InputError
+from gd_lab.server import streamlit_internals
 from gd_lab.settings import Settings
 from gd_lab.ui import compute, player, share, sidebar, uploads
 from gd_lab.ui.controls import buttons, control, rate_slider
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
 @cache
 def _file(name: str) -> str:
     return (Path(__file__).parent / name).read_text(encoding="utf-8")
+
+
+streamlit_internals.check_selectors(_file("page.css") + _file("present.css"))
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""A contract for import-linter, whose own can forbid packages only by name."""
+"""Contracts for import-linter, whose own can forbid only whole packages, and only by name."""
 
 import sys
 
@@ -24,3 +24,25 @@ class Only(Contract):
     def render_broken_contract(self, check):
         for stray in check.metadata["strays"]:
             output.print_error(stray)
+
+
+class PublicOnly(Contract):
+    """Outside one exempt module, a library is imported by one line only, that of its public API.
+
+    The import graph does not tell an outside package's modules apart, so this reads the lines.
+    """
+
+    library = fields.StringField()
+    line = fields.StringField()
+    exempt = fields.StringField()
+
+    def check(self, graph, verbose):
+        strays = [
+            f"{module} has `{found['line_contents']}`."
+            for module in graph.find_modules_that_directly_import(self.library) - {self.exempt}
+            for found in graph.get_import_details(importer=module, imported=self.library)
+            if found["line_contents"] != self.line
+        ]
+        return ContractCheck(kept=not strays, metadata={"strays": sorted(strays)})
+
+    render_broken_contract = Only.render_broken_contract
