@@ -27,7 +27,7 @@ COUNT = """([seconds, opening]) => new Promise((done) => {
   requestAnimationFrame(look);
 })"""
 # Sent from inside the page, once a frame, as a real pointer's events are.
-SWEEP = """() => {
+SLIDE = """() => {
   const slider = document.querySelector(".gd-bar input");
   const next = () => {
     slider.value = (slider.valueAsNumber + 1) % slider.max;
@@ -80,7 +80,7 @@ def measure() -> Iterator[Result]:
             page.context.close()
 
         page = opened(browser, f"{server.url}learning_rate")
-        page.evaluate(SWEEP)
+        page.evaluate(SLIDE)
         yield Result("dragging η", page.evaluate(COUNT, [4, 0]), "redraws/s", 45)
         page.context.close()
 

@@ -1,4 +1,4 @@
-// The bar under the panels: transport, slider, speed, view choices and the live readout.
+// The bar under the panels: play buttons, slider, speed, view choices and the live readout.
 
 import { button, element, icon } from "./dom.js";
 

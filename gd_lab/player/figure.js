@@ -1,5 +1,6 @@
 // One Plotly figure: drawn in full when it changes, and otherwise only moved.
 
+import { camera, drawnTraces, movePoints } from "./plotly_internals.js";
 import { NOTHING, pointsAt } from "./scene.js";
 
 /** @typedef {import("./scene.js").Numbers} Numbers */
@@ -31,16 +32,16 @@ export class Figure {
     };
     /** @type {Style} */
     this.style = { ink: "", family: "", size: 0 };
-    /** @type {{tracks: Record<string, import("./scene.js").Track>, frame: number}} Of a worked step. */
+    /** @type {{tracks: Record<string, import("./scene.js").Track>, frame: number}} What a worked step adds to the figure. */
     this.marks = { tracks: {}, frame: -1 };
     /** @type {Record<string, unknown[]> | null} The ranges of a zoom. */
     this.zoomRanges = null;
     this.frame = 0;
-    this.drawn = "";
+    this.drawn = ""; // what was last drawn in full, as text to compare with
     this.zooming = false;
     this.axesFrozen = false; // during a drag the axes stay as they are, and only points move
     this.busy = false; // a 3D figure is slow to move, and skips frames
-    this.turning = false;
+    this.turning = false; // a 3D figure must not be redrawn while it is being turned
     host.addEventListener("pointerdown", () => (this.turning = true));
     addEventListener("pointerup", () => {
       if (this.turning && this.spec.layout.scene) setTimeout(() => this.move(), 50);
@@ -52,9 +53,9 @@ export class Figure {
   draw() {
     const { clientWidth: width, clientHeight: height } = this.plot;
     const { traces, layout } = this.spec;
-    this.axesFrozen &&= !layout.scene && traces.length === this.plot.calcdata?.length;
+    this.axesFrozen &&= !layout.scene && traces.length === drawnTraces(this.plot);
     if (this.axesFrozen) {
-      this.drawn = "in part";
+      this.drawn = "in part"; // equals no state, so the draw after the drag is a full one
       return;
     }
     const state = JSON.stringify(
@@ -143,36 +144,20 @@ export class Figure {
     return mark ? pointsAt(mark, meta, this.marks.frame) : NOTHING;
   }
 
-  /**
-   * Put the moving traces where the current frame has them.
-   *
-   * `Plotly.animate` checks and recomputes the whole figure before it calls the scatter renderer,
-   * which is too slow for three figures a frame. This gives the points to that renderer directly.
-   * A browser test holds the result equal to a full redraw.
-   */
+  /** Put the moving traces at the current frame. With `all`, also those that show a whole track. */
   move(all = true) {
     if (!this.drawn) return;
     const moving = [...this.spec.traces.entries()].filter(
       ([, { meta }]) => this.axesFrozen || (meta && (all || !meta.whole)),
     );
     if (this.spec.layout.scene) return this.restyle(moving);
-    const computed = moving.map(([index, spec]) => {
-      const points = this.plot.calcdata[index];
-      const { trace, t } = points[0];
-      const [x, y] = this.points(spec);
-      points.length = 0;
-      for (let i = 0; i < y.length; i++) {
-        points.push(Number.isNaN(x[i] + y[i]) ? { i } : { x: x[i], y: y[i], i });
-      }
-      points[0] = { ...points[0], trace, t };
-      return points;
-    });
-    const subplot = this.plot._fullLayout._plots.xy;
-    const layer = subplot.plot.select(".scatterlayer");
-    computed[0]?.[0].trace._module.plot(this.plot, subplot, computed, layer, { duration: 0 });
+    movePoints(
+      this.plot,
+      moving.map(([index, spec]) => ({ index, columns: this.points(spec) })),
+    );
   }
 
-  /** @param {[number, any][]} moving */
+  /** Move the traces of a 3D figure, through Plotly's public call. @param {[number, any][]} moving */
   restyle(moving) {
     if (this.busy || this.turning) return;
     const [frame, began] = [this.frame, performance.now()];
@@ -197,7 +182,7 @@ export class Figure {
     this.style = { ink: "#1a1a1a", family: "Helvetica, Arial, sans-serif", size: 22 };
     const { data, layout } = this.figure(1280, 720);
     this.style = onScreen;
-    if (layout.scene) layout.scene.camera = this.plot._fullLayout.scene.camera;
+    if (layout.scene) layout.scene.camera = camera(this.plot);
     Object.assign(layout, { paper_bgcolor: "#fff", title: { text: this.spec.title, x: 0.02 } });
     Object.assign(layout, {
       showlegend: true,

@@ -23,9 +23,10 @@ export class Player {
     this.panels = [];
     /** @type {Request | null} The newest request of a drag, waiting for the last one's answer. */
     this.waiting = null;
-    /** @type {import("./scene.js").Explanation | null} */
+    /** @type {import("./scene.js").Explanation | null} The one on the screen. */
     this.explained = null;
     this.frame = this.seconds = this.pausedStep = 0;
+    // Timers: for the next frame, for an answer from Python, and for asking it to work out a step.
     this.ticker = this.unanswered = this.explaining = 0;
 
     this.controls = new Controls(this);
@@ -81,7 +82,7 @@ export class Player {
     this.draw();
     this.root.dataset.steps = String(scene.steps[last]);
     this.root.dataset.run = scene.id;
-    this.answered();
+    this.sendWaiting();
     this.run();
   }
 
@@ -141,6 +142,7 @@ export class Player {
     this.root.dataset.step = String(step);
     this.root.dataset.state = this.state;
 
+    // Only the first steps come worked out. Ask for a later one once the player rests on it.
     clearTimeout(this.explaining);
     if (this.state !== "paused" || !scene.worked_steps || workedStep) return;
     this.explaining = setTimeout(() => this.send?.({ explain: step }), 120);
@@ -207,16 +209,17 @@ export class Player {
   /** Ask Python for a change. A drag has one request under way, and only its newest waiting. @param {Request} request */
   ask(request) {
     this.waiting = request;
-    if (!request.passing || !this.unanswered) this.answered();
+    if (!request.passing || !this.unanswered) this.sendWaiting();
   }
 
-  answered() {
+  /** Send the waiting request, if there is one, and stop waiting for the one before. */
+  sendWaiting() {
     clearTimeout(this.unanswered);
     this.unanswered = 0;
     if (!this.waiting) return;
     this.send?.(this.waiting);
     this.waiting = null;
-    this.unanswered = setTimeout(() => this.answered(), ANSWER_WAIT);
+    this.unanswered = setTimeout(() => this.sendWaiting(), ANSWER_WAIT);
   }
 }
 

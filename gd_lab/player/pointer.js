@@ -1,5 +1,7 @@
 // Clicking and dragging on a figure: to set the start, to move or add a point, or to pick a rate.
 
+import { drawnAxes } from "./plotly_internals.js";
+
 /** @typedef {{ask: (request: import("./scene.js").Request) => void, pickRate: (frame: number, done: boolean) => void}} Listener */
 
 const REACH = 12; // pixels within which a point is grabbed
@@ -9,7 +11,7 @@ export class Pointer {
   constructor(figure, listener) {
     this.figure = figure;
     this.listener = listener;
-    /** @type {{row: number, x: number, y: number, moved: boolean} | null} */
+    /** @type {{row: number, x: number, y: number, moved: boolean} | null} While the button is down. */
     this.pressed = null;
     const plot = /** @type {HTMLElement} */ (figure.plot);
     plot.addEventListener("pointerdown", (event) => this.press(event), true);
@@ -21,12 +23,12 @@ export class Pointer {
 
   /** Where the pointer is, in pixels and in values, kept inside the axes. @param {PointerEvent} event */
   locate(event) {
-    const { xaxis, yaxis } = this.figure.plot._fullLayout;
+    const [xaxis, yaxis] = drawnAxes(this.figure.plot);
     const box = this.figure.plot.getBoundingClientRect();
-    const raw = [event.clientX - box.left - xaxis._offset, event.clientY - box.top - yaxis._offset];
-    const [px, py] = [xaxis, yaxis].map((axis, i) => Math.min(Math.max(raw[i], 0), axis._length));
+    const raw = [event.clientX - box.left - xaxis.offset, event.clientY - box.top - yaxis.offset];
+    const [px, py] = [xaxis, yaxis].map((axis, i) => Math.min(Math.max(raw[i], 0), axis.length));
     /** @param {number} x @param {number} y */
-    const away = (x, y) => Math.hypot(xaxis.c2p(x) - px, yaxis.c2p(y) - py);
+    const away = (x, y) => Math.hypot(xaxis.toPixel(x) - px, yaxis.toPixel(y) - py);
     const inside = px === raw[0] && py === raw[1];
     return {
       inside,
@@ -47,6 +49,7 @@ export class Pointer {
     const { x, y } = spec.traces[0];
     const gaps = spec.pointer.sets === "point" ? Array.from(x, (_, i) => away(x[i], y[i])) : [];
     const nearest = Math.min(...gaps);
+    // Away from every point, it is the row after the last: a new one.
     const row = nearest < REACH ? gaps.indexOf(nearest) : gaps.length;
     this.pressed = { row, x: event.clientX, y: event.clientY, moved: false };
     plot.setPointerCapture(event.pointerId);
@@ -68,6 +71,7 @@ export class Pointer {
   release(event) {
     const pressed = this.letGo();
     const { pointer, traces } = this.figure.spec;
+    // A click on an existing point, with no drag, must not nudge it.
     const onlyTouched =
       pointer?.sets === "point" && !pressed?.moved && pressed?.row !== traces[0].x.length;
     if (pressed && !onlyTouched) this.report(event, pressed.row, true);
@@ -84,7 +88,9 @@ export class Pointer {
     const { pointer, tracks } = this.figure.spec;
     const { x, y, xaxis, px } = this.locate(event);
     if (pointer?.track) {
-      const gaps = Array.from(tracks[pointer.track].x, (value) => Math.abs(xaxis.c2p(value) - px));
+      const gaps = Array.from(tracks[pointer.track].x, (value) =>
+        Math.abs(xaxis.toPixel(value) - px),
+      );
       this.listener.pickRate(gaps.indexOf(Math.min(...gaps)), done);
     } else if (pointer) {
       const value = pointer.sets === "point" ? `${row},${x},${y}` : `${x},${y}`;
@@ -93,9 +99,9 @@ export class Pointer {
   }
 }
 
-/** The value under a pixel, with no more digits than a pixel can tell. @param {any} axis @param {number} pixel */
+/** The value under a pixel, with no more digits than a pixel can tell. @param {import("./plotly_internals.js").Axis} axis @param {number} pixel */
 function valueAt(axis, pixel, unit = 1) {
-  const [value, next] = [pixel, pixel + 1].map((p) => axis.p2c(p) / unit);
+  const [value, next] = [pixel, pixel + 1].map((p) => axis.toValue(p) / unit);
   const digits = Math.ceil(Math.log10(Math.abs(value / (next - value)) + 1)) + 1;
   return Number(value.toPrecision(Math.min(digits, 17)));
 }

@@ -21,6 +21,8 @@
  *   worked_steps: WorkedSteps | null, rate_slider: RateSlider | null, presented: boolean,
  *   dragged: boolean, topic: string}} Scene
  * @typedef {{set?: Record<string, string>, passing?: boolean, explain?: number}} Request
+ *   What the player asks of Python: to `set` settings, which is `passing` in the middle of a drag,
+ *   or to `explain` a step. An empty request takes back a drag.
  */
 
 const ARRAYS = {

@@ -66,12 +66,12 @@ def sample(m: int, most: int) -> Ints:
 
 
 def identity(settings: Settings) -> tuple[Any, ...]:
-    """Every value that `prepare` looks at."""
+    """Every value that `prepare` looks at, to cache a study by."""
     return tuple(settings[name] for name in names_in("data", "file") if name != "preset")
 
 
 def usable_table(content: bytes, sheet: str | None) -> "Table":
-    """A file's table, unless no choice that is left to make could get a fit out of it."""
+    """A file's table. It is refused at once if no sheet, column or format could give a fit."""
     from gd_lab import files  # pandas takes long to import, and only files need it
 
     table = files.read(content, sheet)

@@ -1,4 +1,4 @@
-"""The cost against the clock, with a play head."""
+"""The cost against the clock, with a dot at the current frame."""
 
 import numpy as np
 
@@ -50,7 +50,7 @@ class CostPanel:
     def add_curve(
         self, key: str, costs: Floats, look: Look, name: str = "", dash: str = "solid"
     ) -> None:
-        """The curve so far and its head. A curve that ends early has NaN from there on."""
+        """The curve up to the current frame, with a dot at its end."""
         self.panel.tracks[key] = track(self.x, costs.clip(self.low / 100, self.high * 1e6))
         self.panel.traces += [
             lines(look.color, 2, dash, name, meta=follows(key, grow=True)),
@@ -60,6 +60,6 @@ class CostPanel:
         self.panel.summary += f" The {which} goes from {number(costs[0])} to {number(costs[-1])}."
 
     def add_preview(self, key: str, look: Look) -> None:
-        """The whole of a curve, faintly, so that the play head has something to run along."""
+        """The whole of a curve, faintly, so that the dot has something to run along."""
         whole = lines(look.color, 1.5, opacity=0.3, meta={"track": key, "whole": True})
         self.panel.traces.insert(1, whole)

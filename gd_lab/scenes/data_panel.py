@@ -89,9 +89,10 @@ class DataPanel:
         if not rows.size:
             return
         # Each ring costs an index, and on large data the coordinates of a row seen only once.
-        each = 1 if m < 255 else 2 if m <= 1000 else 14
-        rows = rows[:, : max(1, RINGS_BUDGET // (each * len(rows)))]
+        bytes_each = 1 if m < 255 else 2 if m <= 1000 else 14
+        rows = rows[:, : max(1, RINGS_BUDGET // (bytes_each * len(rows)))]
         pool, pick = np.unique(rows, return_inverse=True)
+        # Row m only fills up a short batch, and gets no ring.
         real = np.where(pool < m, 1, np.nan)
         x, y = data.x[pool % m, 0] * real * self.unit, data.y[pool % m] * real
         self.panel.tracks["rows"] = track(x, y, rows.shape[1], pick=pick.ravel())

@@ -9,7 +9,7 @@ from gd_lab.scenes.drawing import LOOKS, lines
 from gd_lab.scenes.scene import Json, Scene, choice, digest, pace, reading
 from gd_lab.settings import Settings
 
-FAN = 20
+FAN = 20  # steps in the still view of the first lines
 
 
 def scene(

@@ -47,7 +47,7 @@ SPARE_LOOKS = (
 
 
 def escaped(text: str, most: int = 48) -> str:
-    """Text that Plotly will not read as markup."""
+    """A user's text, shortened, and escaped so that Plotly will not read it as markup."""
     return html.escape(short(text, most), quote=False)
 
 
@@ -75,15 +75,17 @@ def follows(track: str, lag: int = 0, grow: bool = False) -> Json:
 
 
 def track(x: Floats, y: Floats, points: int = 1, **extra: np.ndarray) -> Json:
+    """The points of a moving trace in all frames, `points` to a frame. See `Panel`."""
     return {"x": x.ravel(), "y": y.ravel(), "points": points} | extra
 
 
 def with_gaps(pieces: Floats) -> Floats:
-    """(n, k) points as n separate lines of one trace."""
+    """(n, k) points as n separate lines of one trace: Plotly breaks a line at a NaN."""
     return np.column_stack([pieces, np.full(len(pieces), np.nan)]).ravel()
 
 
 def padded(low: float, high: float, share: float = 0.06) -> Floats:
+    """An axis range with some room at both ends, even if low equals high."""
     room = share * (high - low) or 0.1 * abs(high) or 1.0
     return np.array([low - room, high + room])
 
@@ -115,12 +117,12 @@ def log_axis(title: str, low: float, high: float, most: int = 5) -> Json:
 
 
 def on_clock_axis(counts: Floats) -> Floats:
-    """Where counts from 0 stand on a clock's axis. Each power of ten gets about the same room."""
+    """Where counts stand on a clock's axis, which is logarithmic but has a place for 0."""
     return np.log10(1 + counts)
 
 
 def clock_axis(title: str, last: float, unit: float = 1) -> Json:
-    """The axis for `on_clock_axis` counts, labelled in multiples of `unit`."""
+    """An axis of steps, epochs or rows, labelled in multiples of `unit`."""
     powers = 10.0 ** np.arange(np.ceil(np.log10(1 / unit)), np.log10(max(last, 1) / unit) + 1e-9)
     ticks = np.r_[0, powers if len(powers) < 7 else powers[::2]]
     if len(ticks) < 4 and last >= 3 * unit:

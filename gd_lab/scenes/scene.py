@@ -35,7 +35,7 @@ class Panel:
 
 @dataclass
 class Scene:
-    """Panels on one clock of frames."""
+    """Panels that move together, frame by frame."""
 
     kind: str  # player.css arranges the panels by this
     run: str  # playback starts again when this changes
@@ -48,7 +48,7 @@ class Scene:
     worked_steps: Json | None = None  # these replace the explanation while paused at their step
     rate_slider: Json | None = None  # set where the frames are learning rates, not steps
     presented: bool = False  # on a projector
-    dragged: bool = False  # it answers a drag that is still going on
+    dragged: bool = False  # this scene answers a drag that is still going on
     topic: str = ""  # a paused run stays paused for as long as this stays the same
 
     def encode(self) -> bytes:
@@ -59,6 +59,7 @@ class Scene:
 
 
 def digest(*parts: object) -> str:
+    """A short text that changes whenever any part does."""
     raw = (part.tobytes() if isinstance(part, np.ndarray) else str(part).encode() for part in parts)
     return hashlib.sha256(b"|".join(raw)).hexdigest()[:12]
 
@@ -74,6 +75,7 @@ def pack(value: np.ndarray | Panel) -> Json:
     if value.dtype.kind == "f":
         low, high = (float(f.reduce(value, axis=None, initial=np.nan)) for f in (np.fmin, np.fmax))
         size = max(abs(low), abs(high))
+        # Four bytes will do, unless the values are extreme, or close together and far from 0.
         dtype = "f4" if 1e-25 < size < min(1e35, 100 * (high - low)) else "f8"
     else:
         dtype = np.min_scalar_type(value.max(initial=0)).str[1:].replace("u8", "f8")
@@ -83,10 +85,10 @@ def pack(value: np.ndarray | Panel) -> Json:
 
 
 def pace(frames: int) -> Floats:
-    """The first steps one by one, then faster, up to a new frame for every refresh of a screen."""
+    """The second at which each frame appears: slowly at first, then up to 75 frames a second."""
     fastest = float(np.clip(2 / frames, 1 / 75, 0.2))
     waits = np.maximum(0.3 * 0.88 ** np.arange(frames - 1.0).clip(max=100), fastest)
-    waits[:1] = 0.1  # it moves as soon as it is seen
+    waits[:1] = 0.1  # so that the picture moves as soon as it appears
     return np.append(0, np.cumsum(waits))
 
 

@@ -145,7 +145,10 @@ def _by_rule(experiment: Experiment) -> str:
 
 
 def _arrows(bowl: BowlPanel, tails: Floats, gradients: Floats) -> Floats:
-    """Downhill arrows (2, n, xy, 5). A pair shares a scale, at which the longer is legible."""
+    """Downhill arrows for the full and the batch gradients, of shape (2, steps, x and y, 5 points).
+
+    The two arrows of a step share a scale, at which the longer spans a quarter of the panel.
+    """
     size = bowl.window[1] - bowl.window[0]
     shafts = -gradients / np.abs(gradients).max(axis=(0, 2), keepdims=True).clip(min=1e-300) / size
     shafts *= size.min()

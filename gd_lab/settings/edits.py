@@ -9,7 +9,7 @@ from gd_lab.settings.values import Settings
 
 RATES = ("eta", "t0", "t1")
 # These suit one set of columns, and would spoil a run on another.
-FITTED = ("preset", "schedule", *RATES, "epochs", "tol", "scale", "start", "point", "at")
+TIED_TO_THE_DATA = ("preset", "schedule", *RATES, "epochs", "tol", "scale", "start", "point", "at")
 
 
 def edited(settings: Settings, used: Plan | None, name: str, value: Any) -> Settings:
@@ -18,9 +18,11 @@ def edited(settings: Settings, used: Plan | None, name: str, value: Any) -> Sett
         view = {kept: settings[kept] for kept in names_in("view")}
         return Settings().changed(**view, preset=value)
     if name == "data":
-        return settings.without(*FITTED, *names_in("file"), "degree").changed(data=value)
+        return settings.without(*TIED_TO_THE_DATA, *names_in("file"), "degree").changed(data=value)
     if name in ("sheet", "x", "y"):
-        settings = settings.without(*FITTED, *(names_in("file") if name == "sheet" else ()))
+        settings = settings.without(
+            *TIED_TO_THE_DATA, *(names_in("file") if name == "sheet" else ())
+        )
         if name == "x" and len(value) > 1:
             settings = settings.without("degree")
     elif name == "degree":

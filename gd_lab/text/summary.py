@@ -16,7 +16,7 @@ def as_used(settings: Settings, experiment: Experiment) -> dict[str, Any]:
     data = experiment.study.data
     if settings["data"] == "file":
         values |= {"x": data.x_names, "y": data.y_name}
-    named = ("tol", "start")  # their None has a name of its own
+    named = ("tol", "start")  # None is a value for these: "off" and "random"
     return {
         name: _as_flag(name, value)
         for name, value in values.items()
