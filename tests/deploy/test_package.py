@@ -52,7 +52,7 @@ def test_the_wheel_holds_every_file(installed, source, place):
 
 
 def test_the_installed_command_plays_a_long_run_in_its_theme(address, visit):
-    tab = visit(address + "?solver=sgd&rule=adam&epochs=2000")  # long enough to need a worker
+    tab = visit(address + "?solver=sgd&rule=adam&epochs=2000")  # long enough to need a subprocess
     assert tab.attribute("steps") == "200000"
     tab.page.wait_for_selector(f'{PLAYER}:not([data-step="0"])')
     theme = tomllib.loads((ROOT / ".streamlit/config.toml").read_text(encoding="utf-8"))["theme"]
