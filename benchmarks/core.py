@@ -14,7 +14,7 @@ from benchmarks.report import Result, seconds
 from gd_core import Plan, Problem, Run, decay, descend
 from gd_core.arrays import Floats
 from gd_core.datasets import Dataset, line
-from gd_core.exact import design
+from gd_core.least_squares.exact import design
 from gd_lab.runs.experiment import record
 
 Job = Callable[[], object]
@@ -106,7 +106,7 @@ def _command() -> Result:
     return _slower("gd-lab run --preset batch, against importing numpy", ours, theirs, 9, 3)
 
 
-def _sgd(data: Dataset, epochs: int) -> Run:
+def _sgd(data: Dataset, epochs: int) -> Run[Problem]:
     """From the arrays, as the baselines are timed."""
     return descend(Problem(data.x, data.y), decay(5, 50), batch_size=1, epochs=epochs)
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gd_core.arrays import Floats
-from gd_core.exact import design
+from gd_core.least_squares.exact import design
 
 TORCH_RULES: dict[str, tuple[str, dict[str, Any]]] = {
     "momentum": ("SGD", {"momentum": 0.9}),

@@ -1,4 +1,4 @@
-"""Gradient descent on least squares, in numpy alone.
+"""Gradient descent, in numpy alone. Begin reading at `descent.py`.
 
 >>> from gd_core.datasets import line
 >>> data = line()
@@ -7,15 +7,19 @@
 ('converged', array([3.7746, 3.3004]))
 """
 
-from gd_core.descent import Run, descend
-from gd_core.diagnosis import Advice, diagnose
-from gd_core.plan import Plan
+from gd_core.advice.diagnosis import Advice, diagnose
+from gd_core.auto.plan import Plan
+from gd_core.auto.tuning import tune
+from gd_core.descent import descend
+from gd_core.objective import Function, Objective
 from gd_core.problem import Problem
+from gd_core.run import Run
 from gd_core.schedules import constant, decay, invscaling
-from gd_core.tuning import tune
 
 __all__ = [
     "Advice",
+    "Function",
+    "Objective",
     "Plan",
     "Problem",
     "Run",

@@ -1,5 +1,6 @@
-"""Data, and the bowl that its cost makes."""
+"""Data and a linear model, as an objective."""
 
+from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
 from typing import Self
@@ -7,39 +8,45 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gd_core.arrays import Floats
-from gd_core.exact import design, least_squares
+from gd_core.arrays import Floats, Rows
+from gd_core.least_squares import scan
+from gd_core.least_squares.bowl import Bowl
+from gd_core.least_squares.exact import design, least_squares
+from gd_core.losses import LOSSES, Loss
+from gd_core.method import Method
+from gd_core.objective import Objective, Outcome
+from gd_core.sampling import Batches, random_start
 
-COSTS = {"mse": 1.0, "half": 0.5}  # J = weight · mean(r²)
-NARROW = 100  # the condition number above which a valley is worth standardising
-PRODUCTS_AT_ONCE = 130_000  # BLAS hands more to threads, which crawl on a busy machine
 LARGEST = 1e100  # squares and products of such values still fit in a float
+BLOWN_UP = 1000  # a run that ends with this many times its first excess has diverged
 
 
 def residuals(theta: Floats, X: Floats, y: Floats) -> Floats:
-    """r = Xθ − y, for θ (d,), X (d, b) with one row of data in each column, and y (b,).
+    """r = Xθ − y: how far each row's prediction is above its true y.
 
-    Further axes at the end of each array hold other descents, which are computed alongside.
+    X has a row (1, x) for each row of data, so Xθ is θ0 + θ1·x for them all at once.
     """
-    r: Floats = np.einsum("db...,d...->b...", X, theta)
-    r -= y
-    return r
+    return X @ theta - y
 
 
-def gradient(theta: Floats, X: Floats, y: Floats, factor: float | Floats) -> Floats:
-    """∇J = factor · Σ r x. For the mean squared error of b rows, the factor is 2 / b.
+def gradient(theta: Floats, X: Floats, y: Floats, loss: Loss) -> Floats:
+    """The slope of the mean loss of m rows. For the squared error, it is (2/m) Xᵀ(Xθ − y).
 
-    >>> X = np.array([[1.0, 1.0], [1.0, 3.0]])  # the rows (1, 1) and (1, 3)
-    >>> gradient(np.zeros(2), X, np.array([2.0, 4.0]), 2 / 2)
+    >>> X, y = np.array([[1, 1], [1, 3]]), np.array([2, 4])
+    >>> gradient(np.zeros(2), X, y, LOSSES["mse"])
     array([ -6., -14.])
     """
-    r = residuals(theta, X, y)
-    r *= factor
-    g: Floats = np.einsum("db...,b...->d...", X, r)
-    return g
+    m = len(y)
+    predictions = X @ theta
+    return X.T @ loss.derivative(predictions, y) / m
 
 
-class Problem:
+def close_enough(batches: Batches) -> float:
+    """The excess that counts as converged. Sampled steps never quite stand still."""
+    return 1e-9 if batches.full else 5e-3
+
+
+class Problem(Objective):
     """Fit y ≈ θ0 + θ1·x1 + …, for x (m,) or (m, k) and y (m,) or (m, 1).
 
     `degree` fits a polynomial in one x. `scale` standardises every column but the ones. A θ is
@@ -53,91 +60,107 @@ class Problem:
         self.degree = degree
         self.fit = least_squares(self.x, self.y, degree)
         self.m, self.d = len(self.y), len(self.fit.theta)
-        self._shape_bowl(cost, scale)
+        self._choose(cost, scale)
 
     def using(self, cost: str, scale: bool) -> Self:
         """The same data under another cost or scaling, without another pass over the rows."""
         other = copy(self)
         if (cost, scale) != (self.cost_name, self.scale):
-            other._shape_bowl(cost, scale)
+            other._choose(cost, scale)
         return other
 
-    def _shape_bowl(self, cost: str, scale: bool) -> None:
-        if cost not in COSTS:
-            raise ValueError(f"cost must be one of {', '.join(COSTS)}, not {cost!r}.")
-        vars(self).pop("table", None)
-        self.cost_name, self.weight, self.scale = cost, COSTS[cost], scale
-        self.least_cost = self.weight * self.fit.mse
-        self.unit = self.weight * (self.fit.variance or 1.0)  # what an excess is measured in
-        self.mean, self.std, R = np.zeros(self.d), np.ones(self.d), self.fit.R
-        if scale:  # R's first row holds the columns' means, and the rest their spreads
-            spread = np.linalg.norm(R[1:], axis=0)
-            self.mean, self.std = np.r_[0.0, R[0, 1:]], np.where(spread > 0, spread, 1.0)
-            R = np.vstack([np.eye(1, self.d), R[1:] / self.std])
-        self.R, self.q = R, self.fit.q
-
-        # The Hessian is 2 · weight · RᵀR. Its eigenvalues λ are the bowl's curvatures.
-        axes, s, _ = np.linalg.svd(R)
-        rank = self.fit.rank
-        self._axes, self.curvatures = axes[:, :rank], 2 * self.weight * s[:rank] ** 2
-        steepest, flattest = float(self.curvatures[0]), float(self.curvatures[-1])
-        self.eta_limit = 2 / steepest
-        self.narrowness = steepest / max(flattest, 1e-300 * steepest)  # leaving flat axes aside
-        self.condition = self.narrowness if rank == self.d and flattest > 0 else np.inf
+    def _choose(self, cost: str, scale: bool) -> None:
+        if cost not in LOSSES:
+            raise ValueError(f"cost must be one of {', '.join(LOSSES)}, not {cost!r}.")
+        vars(self).pop("X", None)  # a copy's X is scaled as the original was
+        self.cost_name, self.loss, self.scale = cost, LOSSES[cost], scale
+        self.mean, self.std = self.fit.moments if scale else (np.zeros(self.d), np.ones(self.d))
         self.exact = self.from_data(self.fit.theta)
+        self.bowl = bowl = Bowl(self.fit, self.loss, self.std if scale else None, self.exact)
+        self.least_cost, self.unit = bowl.least_cost, bowl.unit
+        self.eta_limit, self.condition = bowl.eta_limit, bowl.condition
 
     def features(self, x: Floats) -> Floats:
         """The design matrix (n, d) of any x (n, k), scaled as this problem's is."""
-        return (design(x, self.degree) - self.mean) / self.std
+        X = np.asfortranarray(design(x, self.degree))  # numpy is quickest along long columns
+        return (X - self.mean) / self.std if self.scale else X
 
     @cached_property
-    def table(self) -> Floats:
-        """X and y with one row of data in each column, (d + 1, m + 1).
-
-        The last column is zeros. It adds nothing to a gradient, and fills up a short batch.
-        """
-        table = np.zeros((self.d + 1, self.m + 1))
-        X = table[:-1, :-1]
-        X[:], table[-1, :-1] = design(self.x, self.degree).T, self.y
-        X -= self.mean[:, None]
-        X /= self.std[:, None]
-        return table
+    def X(self) -> Floats:
+        """(m, d): a 1 and the features, for each row of data."""
+        return self.features(self.x)
 
     def cost(self, theta: Floats) -> Floats:
-        """J(θ) = J* + weight · ‖Rθ − q‖², for θ (d,) or (n, d). It takes no pass over the data."""
-        points = np.atleast_2d(theta)
-        above, at_once = np.empty(len(points)), max(50, PRODUCTS_AT_ONCE // self.d**2)
-        for first in range(0, len(points), at_once):
-            miss = self.R @ points[first : first + at_once].T
-            miss -= self.q[:, None]
-            np.einsum("dn,dn->n", miss, miss, out=above[first : first + at_once])
-        return self.least_cost + self.weight * above.reshape(theta.shape[:-1])
+        return self.bowl.cost(theta)
 
-    def gradient(self, theta: Floats) -> Floats:
-        """∇J(θ) on all the rows, for θ (d,) or (n, d). The d rows of R and q stand for them."""
-        X, y = self.R.T[..., None], self.q[:, None]
-        return gradient(np.atleast_2d(theta).T, X, y, 2 * self.weight).T.reshape(theta.shape)
+    def gradient(self, theta: Floats, rows: Rows | None = None) -> Floats:
+        X, y = self.bowl.stand_ins if rows is None else self._rows(rows)
+        if theta.ndim == 1:
+            return gradient(theta, X, y, self.loss)
+        return gradient(theta.T, X, y[:, None], self.loss).T
 
-    def excess(self, cost: float | Floats) -> Floats:
-        """(MSE − least MSE) / var(y): how far a cost is from the bottom, whatever the units."""
-        with np.errstate(over="ignore"):
-            return np.divide(cost - self.least_cost, self.unit)
+    def _rows(self, rows: Rows) -> tuple[Floats, Floats]:
+        """X[rows] and y[rows]. `take` is several times as fast as brackets."""
+        return self.X.T.take(rows, axis=1).T, self.y.take(rows)
 
-    def excess_by_axis(self, theta: Floats) -> Floats:
-        """The excess at θ, shared out over the bowl's axes in the order of `curvatures`."""
-        miss: Floats = self._axes.T @ (self.R @ theta - self.q)
-        return self.weight * miss**2 / self.unit
+    def batch_costs(self, thetas: Floats, rows: Rows) -> Floats:
+        _, y, predictions, shares = self._batches(thetas, rows)
+        costs: Floats = np.sum(shares * self.loss.value(predictions, y), axis=0)
+        return costs
+
+    def batch_gradients(self, thetas: Floats, rows: Rows) -> Floats:
+        """The gradient of each θ (n, d) on its own batch of rows (n, b)."""
+        X, y, predictions, shares = self._batches(thetas, rows)
+        gradients: Floats = np.sum(X * (shares * self.loss.derivative(predictions, y)), axis=1).T
+        return gradients
+
+    def _batches(self, thetas: Floats, rows: Rows) -> tuple[Floats, Floats, Floats, Floats]:
+        """X (d, b, n). Then y, the predictions and each row's share of its batch, all (b, n)."""
+        X, y = self.X.T.take(rows.T, axis=1, mode="clip"), self.y.take(rows.T, mode="clip")
+        real = np.less(rows.T, self.m)  # the row number m only fills up a short batch
+        return X, y, np.einsum("dbn,nd->bn", X, thetas), real / real.sum(axis=0)
+
+    def cost_bound(self, thetas: Floats) -> float:
+        return self.bowl.cost_bound(thetas)
+
+    def shortcut(self, path: Floats, method: Method) -> Iterator[int] | None:
+        if not scan.pays(self.d, method.batches, method.rule, method.steps):
+            return None
+        X, y = self.bowl.stand_ins if method.batches.full else (self.X, self.y)
+        return scan.fill(path, X, y, self.bowl.weight, method)
+
+    def starting_point(self, start: ArrayLike | None, seed: int) -> Floats:
+        if start is None:
+            return np.array(random_start(seed, self.d))
+        given = np.asarray(start, dtype=float).reshape(-1)
+        if len(given) != self.d:
+            raise ValueError(f"start needs {self.d} numbers for this model, not {len(given)}.")
+        with np.errstate(all="ignore"):
+            theta = self.from_data(given)
+            if not self.cost(theta) < 1e250:
+                raise ValueError("start is so far from the data that its cost cannot be computed.")
+        return theta
+
+    def outcome(self, path: Floats, method: Method) -> Outcome:
+        """The optimum is known, so a run is judged by how near to it it ended."""
+        before, after = self.excess(self.cost(path[[0, -1]])).tolist()
+        # A rate that never falls under the limit overshoots by more each step, however slightly.
+        unstable = method.rate(np.array([np.inf]))[0] > self.eta_limit
+        doomed = unstable and method.batches.full and method.rule == "plain"
+        if doomed or after > BLOWN_UP * max(1, before):
+            return "diverged"
+        return "converged" if after <= close_enough(method.batches) else "unfinished"
 
     def to_data(self, theta: Floats) -> Floats:
         """θ (…, d) in the data's own units."""
-        plain = theta / self.std
-        plain[..., 0] -= plain @ self.mean
-        return plain
+        unscaled = theta / self.std
+        unscaled[..., 0] -= unscaled @ self.mean
+        return unscaled
 
-    def from_data(self, plain: Floats) -> Floats:
+    def from_data(self, unscaled: Floats) -> Floats:
         """The inverse of `to_data`."""
-        theta = plain * self.std
-        theta[..., 0] += plain @ self.mean
+        theta = unscaled * self.std
+        theta[..., 0] += unscaled @ self.mean
         return theta
 
 
@@ -145,7 +168,7 @@ def _checked(x: ArrayLike, y: ArrayLike, degree: int) -> tuple[Floats, Floats]:
     x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
     if x.ndim not in (1, 2) or y.shape not in ((len(x),), (len(x), 1)) or x.size == 0:
         raise ValueError(f"x must be (m,) or (m, k) and y (m,), not {x.shape} and {y.shape}.")
-    x, y = x.reshape(len(x), -1), y.reshape(-1)
+    x, y = x.reshape(len(x), -1), y.ravel()
     if degree < 1 or (degree > 1 and x.shape[1] > 1):
         raise ValueError("degree must be 1 with several x columns, and at least 1 with one.")
     for name, values, power in (("x", x, degree), ("y", y, 1)):

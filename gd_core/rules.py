@@ -2,9 +2,11 @@
 
 Each rule is torch.optim's, with its default constants. It returns the direction, and what it
 remembers for the next step: a velocity v and a sum or mean s of squares, both 0 at first.
+t counts the steps from 1, and β is the momentum.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -51,7 +53,26 @@ def adam(g: Floats, v: Floats, s: Floats, t: int, beta: float) -> Move:
     return mean / (np.sqrt(square) + 1e-8), v, s
 
 
-RULES: dict[str, Rule] = {
-    rule.__name__: rule for rule in (plain, momentum, nesterov, adagrad, rmsprop, adam)
+@dataclass(frozen=True)
+class Entry:
+    """What the lab must be told about a rule. The rest it finds out by calling it."""
+
+    title: str
+    step: Rule
+    settles: bool = True  # whether its steps shrink at the bottom, even at a constant rate
+
+    @property
+    def uses_beta(self) -> bool:
+        one = np.ones(1)
+        low, high = (self.step(one, 2 * one, one, 2, beta) for beta in (0.2, 0.7))
+        return not np.array_equal(low, high)
+
+
+RULES = {
+    "plain": Entry("Plain", plain),
+    "momentum": Entry("Momentum", momentum),
+    "nesterov": Entry("Nesterov", nesterov),
+    "adagrad": Entry("Adagrad", adagrad),
+    "rmsprop": Entry("RMSprop", rmsprop, settles=False),
+    "adam": Entry("Adam", adam),
 }
-ADAPTIVE = ("adagrad", "rmsprop", "adam")  # their η is a distance, and has no stability limit

@@ -1,13 +1,24 @@
-"""Which rows each step sees."""
+"""Which rows each step sees.
+
+Random numbers are used in the textbook's order, so that its loop gives the same run: `randn(d)`
+for the start, then `randint(m)` for each row or `permutation(m)` for each epoch.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import count, repeat
+from typing import Self
 
 import numpy as np
 
 from gd_core.arrays import Ints, Rows
 
 SAMPLINGS = ("replace", "shuffle", "ordered")
+
+# What the loop does between two looks at its progress: a few milliseconds' worth.
+STEPS_AT_ONCE = 256
+NUMBERS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True)
@@ -17,6 +28,15 @@ class Batches:
     m: int
     size: int
     sampling: str
+
+    @classmethod
+    def of(cls, m: int, size: int | None, sampling: str | None) -> Self:
+        """The batches that `descend` takes for its `batch_size` and `sampling`."""
+        if size is None:
+            return cls(m, m, "ordered")
+        if size < 1 or sampling not in (None, *SAMPLINGS):
+            raise ValueError(f"Give a batch_size ≥ 1 and a sampling out of {', '.join(SAMPLINGS)}.")
+        return cls(m, min(size, m), sampling or ("replace" if size == 1 else "shuffle"))
 
     @property
     def per_epoch(self) -> int:
@@ -36,33 +56,67 @@ class Batches:
         """How many rows have been looked at after so many steps."""
         return steps * self.size - steps // self.per_epoch * (self.size - self.smallest)
 
-    def draw(self, rng: np.random.RandomState, steps: int, at_once: int) -> Iterator[Rows]:
-        """Row numbers, as arrays of (at most `at_once` steps, size). m fills up a short batch.
-
-        >>> next(Batches(5, 2, "ordered").draw(np.random.RandomState(0), 4, 100)).tolist()
-        [[0, 1], [2, 3], [4, 5], [0, 1]]
-        """
-        more = self._with_replacement if self.sampling == "replace" else self._epochs
-        waiting: Rows = np.empty(0, dtype=np.uint8)
-        for done in range(0, steps, at_once):
-            count = min(at_once, steps - done) * self.size
-            while len(waiting) < count:
-                waiting = np.concatenate([waiting, more(rng, count - len(waiting))])
-            yield waiting[:count].reshape(-1, self.size)
-            waiting = waiting[count:]
-
-    def _with_replacement(self, rng: np.random.RandomState, wanted: int) -> Rows:
-        """About so many draws of rng.randint(m): it too rejects from a power of 2, one by one."""
-        span = 1 << (self.m - 1).bit_length()
-        drawn = rng.randint(span, size=int(1.01 * wanted * span / self.m), dtype=np.uint32)
-        narrow = drawn.astype(np.min_scalar_type(self.m))
-        return narrow.compress(narrow < self.m)
-
-    def _epochs(self, rng: np.random.RandomState, wanted: int) -> Rows:
-        """Whole epochs, with at least so many rows."""
-        places = self.per_epoch * self.size
+    def draw(self, rng: np.random.RandomState, wanted: int) -> Rows:
+        """About so many row numbers, in the order in which the steps will use them."""
+        if self.sampling == "replace":  # each is any of the m rows, whatever came before
+            return _random_rows(rng, self.m, wanted)
+        places = self.per_epoch * self.size  # in an epoch; the number m marks a spare one
         order = np.tile(np.arange(places).clip(max=self.m), (-(-wanted // places), 1))
         if self.sampling == "shuffle":
-            for epoch in order[:, : self.m]:
-                rng.shuffle(epoch)  # the same draws as rng.permutation(m)
-        return order.reshape(-1)
+            for epoch in order:
+                rng.shuffle(epoch[: self.m])
+        return order.ravel()
+
+
+class Sampler:
+    """Hands out the rows of a run's steps in order, one step at a time or many."""
+
+    def __init__(self, batches: Batches, seed: int, d: int) -> None:
+        self.batches, self.seed, self.d = batches, seed, d
+        rows = d if batches.full else batches.size
+        self.at_once = max(1, min(STEPS_AT_ONCE, NUMBERS_AT_ONCE // (rows * d)))
+        self._waiting: Rows = np.empty(0, dtype=np.uint8)
+
+    @cached_property
+    def _rng(self) -> np.random.RandomState:
+        rng = np.random.RandomState(self.seed)
+        rng.randn(self.d)  # the start's, even if a start was given
+        return rng
+
+    def take(self, steps: int) -> Rows:
+        """The next steps' rows, (steps, size). The row number m fills up a short batch.
+
+        >>> Sampler(Batches(5, 2, "ordered"), seed=0, d=2).take(4).tolist()
+        [[0, 1], [2, 3], [4, 5], [0, 1]]
+        """
+        batches, wanted = self.batches, steps * self.batches.size
+        while (missing := wanted - len(self._waiting)) > 0:
+            self._waiting = np.concatenate([self._waiting, batches.draw(self._rng, missing)])
+        taken, self._waiting = self._waiting[:wanted], self._waiting[wanted:]
+        return taken.reshape(steps, batches.size)
+
+    def __iter__(self) -> Iterator[Rows | None]:
+        """Each step's rows, without end. None stands for them all."""
+        if self.batches.full:
+            yield from repeat(None)
+        per_epoch, smallest = self.batches.per_epoch, self.batches.smallest
+        for done in count(0, self.at_once):
+            for t, rows in enumerate(self.take(self.at_once).astype(np.intp), start=done + 1):
+                yield rows if t % per_epoch else rows[:smallest]
+
+
+@lru_cache(maxsize=256)  # seeding takes as long as a short run, and auto asks many times
+def random_start(seed: int, d: int) -> tuple[float, ...]:
+    return tuple(np.random.RandomState(seed).randn(d))
+
+
+def _random_rows(rng: np.random.RandomState, m: int, wanted: int) -> Rows:
+    """About so many draws of `rng.randint(m)`, in half the time.
+
+    That draws below the next power of 2, and throws away what is m or more, one by one. This
+    does the same to a whole array.
+    """
+    span = 1 << (m - 1).bit_length()
+    drawn = rng.randint(span, size=int(1.01 * wanted * span / m), dtype=np.uint32)
+    narrow = drawn.astype(np.min_scalar_type(m))
+    return narrow.compress(narrow < m)

@@ -1,12 +1,17 @@
 """How the learning rate changes. A schedule is a function of t, the number of steps taken."""
 
+import inspect
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from gd_core.arrays import Floats
 
 Schedule = Callable[[Floats], Floats]
+
+RATES = ("eta", "t0", "t1")  # the settings that a schedule's rate is made from
 
 
 def constant(eta: float) -> Schedule:
@@ -34,3 +39,35 @@ def invscaling(eta: float) -> Schedule:
     array([0.1 , 0.05])
     """
     return lambda t: eta / np.sqrt(np.sqrt(t + 1))
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A schedule that can be chosen by name.
+
+    The parameters of `make` are settings: `eta` or `t0`, to which the rate is proportional, and
+    perhaps `t1`, a number of steps, and `first_t`.
+    """
+
+    title: str
+    make: Callable[..., Schedule]
+    formula: str  # η as text, with the settings in braces
+
+    @cached_property
+    def settings(self) -> tuple[str, ...]:
+        return tuple(inspect.signature(self.make).parameters)
+
+    @property
+    def rates(self) -> tuple[str, ...]:
+        return tuple(name for name in RATES if name in self.settings)
+
+    @property
+    def unused_rates(self) -> tuple[str, ...]:
+        return tuple(name for name in RATES if name not in self.settings)
+
+
+SCHEDULES = {
+    "constant": Entry("Constant η", constant, "{eta}"),
+    "decay": Entry("Decay: t0 / (t + t1)", decay, "{t0} / (t + {t1})"),
+    "invscaling": Entry("Slow decay: η / t^¼", invscaling, "{eta} / t^¼"),
+}

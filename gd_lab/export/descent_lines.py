@@ -69,7 +69,7 @@ def _literal_preface(experiment: Experiment) -> list[str]:
     lines = ["", "# Rounding errors can grow in this run, so its sums are done in the lab's order."]
     if experiment.batches.full:
         lines += ["# The d rows of R and q, from a QR of X, have the gradient of all m rows."]
-        lines += [*assignment("R", problem.R), *assignment("q", problem.q)]
+        lines += [*assignment("R", problem.bowl.R), *assignment("q", problem.bowl.q)]
     return lines
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from gd_core import Problem
 from gd_core.arrays import Floats
-from gd_core.exact import design
+from gd_core.least_squares.exact import design
 from gd_lab.export.source import design_of
 
 

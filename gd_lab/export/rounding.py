@@ -3,7 +3,6 @@
 import numpy as np
 
 from gd_core import Problem
-from gd_core.rules import ADAPTIVE
 from gd_lab.runs.experiment import Experiment
 
 NUDGE = 1 - 1e-15
@@ -19,7 +18,7 @@ def steers(experiment: Experiment) -> bool:
     if rule == "plain":  # the lab takes these steps many at a time, which no short script can copy
         return False
     # These blow up a gradient that is all rounding, which a nudged run may round alike by chance.
-    if rule == "rmsprop" or (rule in ADAPTIVE and problem.fit.rank < problem.d):
+    if rule == "rmsprop" or (not experiment.plan.linear and problem.fit.rank < problem.d):
         return True
     if experiment.steps > LONGEST_TRIAL:
         return True

@@ -9,7 +9,7 @@ from typing import get_args
 
 import numpy as np
 
-from gd_core.descent import Outcome
+from gd_core.objective import Outcome
 from gd_lab.errors import InputError
 from gd_lab.lessons.measures import MEASURES, VECTORS, Measure
 from gd_lab.runs.experiment import Experiment

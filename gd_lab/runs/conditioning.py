@@ -16,7 +16,7 @@ def condition_numbers(study: Study) -> tuple[float, float]:
 def alike(study: Study) -> list[tuple[str, str, float]]:
     """Pairs of columns that are nearly alike, with their correlation, the most alike first."""
     # The columns are standardised, so RᵀR holds their correlations.
-    R = study.problem.using("mse", True).R[1:, 1:]
+    R = study.problem.using("mse", True).bowl.R[1:, 1:]
     correlations = np.triu(R.T @ R, 1).clip(-1, 1)
     pairs = [
         (study.terms[i], study.terms[j], float(correlations[i, j]))

@@ -7,15 +7,14 @@ import numpy as np
 
 from gd_core import Advice, Plan, Problem, Run, diagnose, tune
 from gd_core.arrays import Floats, Ints
-from gd_core.descent import Outcome
-from gd_core.problem import gradient
-from gd_core.sampling import Batches
-from gd_core.steps import opening
+from gd_core.objective import Outcome
+from gd_core.sampling import Batches, Sampler
 from gd_lab.errors import InputError
 from gd_lab.runs import thinning
 from gd_lab.runs.study import Study
 
 ROWS_KEPT = 100  # of each step's batch
+NUMBERS_AT_ONCE = 200_000  # of the batches that are drawn again, which bounds their memory
 
 
 @dataclass(frozen=True)
@@ -110,7 +109,7 @@ def record(problem: Problem, plan: Plan, advise: bool = True) -> Record:
         diagnose(plan, run) if advise else [],
         steps,
         run.path[steps],
-        np.append(run.problem.cost(run.path[steps[:-1]]), run.cost),
+        run.costs_at(steps),
         before,
         gradients,
         rows,
@@ -119,20 +118,18 @@ def record(problem: Problem, plan: Plan, advise: bool = True) -> Record:
     )
 
 
-def _batches_at(run: Run, seed: int, steps: Ints, before: Floats) -> tuple[Ints, Floats]:
+def _batches_at(run: Run[Problem], seed: int, steps: Ints, before: Floats) -> tuple[Ints, Floats]:
     """The first rows and the gradient of these steps. The rows are drawn again from the seed."""
     problem, batches = run.problem, run.batches
     if batches.full:
         return np.empty((len(steps), 0), dtype=np.int64), problem.gradient(before)
     rows = np.full((len(steps), min(batches.size, ROWS_KEPT)), problem.m)
-    gradients, done = np.zeros_like(before), 0
-    at_once = max(1, 200_000 // (batches.size * problem.d))
-    for drawn in batches.draw(opening(seed, problem.d)[0], run.steps, at_once):
+    gradients, sampler = np.zeros_like(before), Sampler(batches, seed, problem.d)
+    at_once = max(1, NUMBERS_AT_ONCE // (batches.size * problem.d))
+    for done in range(0, run.steps, at_once):
+        drawn = sampler.take(min(at_once, run.steps - done))
         here = slice(*np.searchsorted(steps, [done + 1, done + len(drawn) + 1]))
         picked = drawn[steps[here] - done - 1]
-        data = problem.table[:, picked.T]
-        factors = 2 * problem.weight / np.sum(picked < problem.m, axis=1)
-        gradients[here] = gradient(before[here].T, data[:-1], data[-1], factors).T
+        gradients[here] = problem.batch_gradients(before[here], picked)
         rows[here] = picked[:, :ROWS_KEPT]
-        done += len(drawn)
     return rows, gradients

@@ -6,7 +6,7 @@ import numpy as np
 
 from gd_core import Plan, Problem
 from gd_core.arrays import Floats, Ints
-from gd_core.tuning import framed
+from gd_core.auto.tuning import framed
 from gd_lab.errors import InputError
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.thinning import thinned
@@ -56,7 +56,11 @@ def on_one_bowl(runs: list[Experiment]) -> tuple[Problem, list[Floats], list[Flo
     paths = [
         run.record.path if problem.scale else run.problem.to_data(run.record.path) for run in runs
     ]
-    return problem, paths, [run.record.costs * problem.weight / run.problem.weight for run in runs]
+    return (
+        problem,
+        paths,
+        [run.record.costs * problem.bowl.weight / run.problem.bowl.weight for run in runs],
+    )
 
 
 def clock_counts(run: Experiment, clock: str) -> Ints:

@@ -6,9 +6,8 @@ import numpy as np
 
 from gd_core import Plan, Problem
 from gd_core.arrays import Floats, Ints
-from gd_core.forecast import stable_below
-from gd_core.plan import MAX_ROWS_SEEN
-from gd_core.sweep import sweep
+from gd_core.auto.plan import MAX_ROWS_SEEN
+from gd_core.auto.sweep import sweep
 from gd_lab.errors import InputError
 from gd_lab.runs.thinning import thinned
 
@@ -45,7 +44,7 @@ class RateSweep:
 def compute(problem: Problem, plan: Plan, horizon: int) -> RateSweep:
     """Take `horizon` steps at each rate, from crawling to diverging."""
     problem = problem.using(plan.cost, bool(plan.scale))
-    limit, batches = stable_below(problem, plan), plan.batches(problem)
+    limit, batches = plan.stable_below(problem), plan.batches(problem)
     etas = _rates(problem, plan, limit)
     most = 10 * MAX_ROWS_SEEN // (len(etas) * batches.size)
     if not batches.full and (horizon > most or batches.size > 100_000):

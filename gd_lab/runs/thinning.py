@@ -3,7 +3,7 @@
 import numpy as np
 
 from gd_core.arrays import Ints
-from gd_core.plan import MAX_STEPS
+from gd_core.auto.plan import MAX_STEPS
 
 
 def thinned(count: int, first: int, most: int, geometric: bool = False) -> Ints:

@@ -9,8 +9,6 @@ from gd_lab.scenes.scene import Json, Panel, digest
 from gd_lab.text.numbers import number, vector
 
 RINGS = np.array([0.03, 0.07, 0.13, 0.21, 0.31, 0.43, 0.57, 0.73, 0.91, 1.3, 1.9])  # relative radii
-_ANGLES = np.linspace(0, 2 * np.pi, 97)
-_CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 class BowlPanel:
@@ -25,7 +23,7 @@ class BowlPanel:
         equal: bool = False,
     ) -> None:
         self.problem, self.pair = problem, list(pair)
-        self.R, self.best = problem.R[:, self.pair], problem.exact[self.pair]
+        self.best = problem.exact[self.pair]
         self.start = paths[0][0, self.pair]
         self.window = self._window(np.vstack(paths))
         self.names = [f"{name} (standardised)" if problem.scale else name for name in names]
@@ -34,15 +32,14 @@ class BowlPanel:
             title="Each point is one line; lower is better",
             summary=f"Contours of the cost over {' and '.join(self.names)}. The least cost, "
             f"{number(problem.least_cost)}, is at {vector(self.best)}.",
-            view=digest(problem.R, problem.q, pair, equal),
+            view=digest(problem.bowl.identity, pair, equal),
             traces=self._contours(),
             layout=layout(x, y | ({"scaleanchor": "x"} if equal else {})),
         )
 
-    def _depth(self, points: Floats) -> Floats:
-        """‖R(θ − θ*)‖: points of equal depth lie on one contour."""
-        depth: Floats = np.linalg.norm((points - self.best) @ self.R.T, axis=-1)
-        return depth
+    def _rise(self, points: Floats) -> Floats:
+        """How much more than the least these points (…, 2) cost."""
+        return self.problem.bowl.rise(self.pair, points - self.best)
 
     def _window(self, path: Floats) -> Floats:
         """[low, high] of both axes: the start, the optimum, and the path while it is not lost."""
@@ -51,9 +48,9 @@ class BowlPanel:
         sane = path[costs <= max(1.5 * costs[0], problem.least_cost + problem.unit)][:, self.pair]
         ends = np.array([self.start, self.best])
         # Without a floor, an axis along which the start happens to be right would have no width.
-        depth = float(self._depth(self.start)) or np.sqrt(problem.unit)
-        steepness = np.linalg.norm(self.R, axis=0)
-        floor = 0.5 * depth / np.where(steepness > 0, steepness, depth)
+        height = float(self._rise(self.start)) or problem.unit
+        steepness = problem.bowl.rise(self.pair, np.eye(2))
+        floor = 0.5 * np.sqrt(height) / np.sqrt(np.where(steepness > 0, steepness, height))
         span = np.maximum.reduce([np.ptp(ends, axis=0), floor, 1e-9 * np.abs(self.best)])
         low = np.minimum(np.vstack([ends, sane]).min(axis=0) - 0.1 * span, self.best - 0.45 * span)
         high = np.maximum(np.vstack([ends, sane]).max(axis=0) + 0.1 * span, self.best + 0.45 * span)
@@ -66,20 +63,15 @@ class BowlPanel:
         return window
 
     def _contours(self) -> list[Json]:
-        """True ellipses, shaded more deeply towards the bottom."""
+        """Lines of equal cost, shaded more deeply towards the bottom."""
         (left, bottom), (right, top) = self.window
         corners = np.array([[left, bottom], [left, top], [right, bottom], [right, top]])
-        size = self.window[1] - self.window[0]
-        _, s, turn = np.linalg.svd(self.R * size, full_matrices=False)
-        radii = float(self._depth(corners).max()) * RINGS[::-1]
-        traces = []
-        for radius in radii if s[0] else ():
-            # An axis far longer than the window is cut short, which leaves its sides as straight.
-            lengths = radius / np.maximum(s, radius / 50)
-            x, y = self.best[:, None] + size[:, None] * (turn.T @ (lengths[:, None] * _CIRCLE))
-            ring = lines("rgba(128,138,156,0.6)", 1, x=x, y=y)
-            traces.append(ring | {"fill": "toself", "fillcolor": "rgba(104,140,196,0.035)"})
-        return traces
+        rises = self._rise(corners).max() * RINGS[::-1] ** 2
+        shading = {"fill": "toself", "fillcolor": "rgba(104,140,196,0.035)"}
+        return [
+            lines("rgba(128,138,156,0.6)", 1, x=x, y=y) | shading
+            for x, y in self.problem.bowl.contours(self.pair, self.window, rises)
+        ]
 
     def visible(self, path: Floats) -> Floats:
         """The two coefficients (2, …), with points far outside drawn in along their direction."""
@@ -113,7 +105,7 @@ class BowlPanel:
         """The same window in three dimensions, in place of the contours."""
 
         def cost(points: Floats) -> Floats:
-            return self.problem.least_cost + self.problem.weight * self._depth(points) ** 2
+            return self.problem.least_cost + self._rise(points)
 
         def spot(trace: Json) -> Json:
             trace["marker"]["size"] /= 2

@@ -42,7 +42,7 @@ class CostPanel:
         self.panel = Panel(
             title="The cost: how wrong each guess is",
             summary=f"The least possible cost is {number(problem.least_cost)}.",
-            view=digest(problem.R, problem.q, clock),
+            view=digest(problem.bowl.identity, clock),
             traces=[lines(INK, 1, "dash", "least possible", x=np.array(x_axis["range"]), y=least)],
             layout=layout(x_axis, log_axis("cost", self.low, self.high)),
         )

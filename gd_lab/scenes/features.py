@@ -148,7 +148,7 @@ def _coefficients(experiment: Experiment, steps: np.ndarray, path: Floats) -> Pa
     panel = Panel(
         "Each coefficient, heading for its exact value ★",
         f"θ goes from {vector(path[0, :10])} to {vector(path[-1, :10])}.",
-        digest(problem.R, problem.q),
+        digest(problem.bowl.identity),
         [],
         layout(x_axis, axis("θ (standardised)" if problem.scale else "θ", window, nticks=5)),
     )

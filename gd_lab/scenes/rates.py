@@ -46,7 +46,7 @@ def scene(experiment: Experiment, swept: RateSweep, settings: Settings) -> Scene
 
     facts = best_and_limit(swept)
     # With decay, a starting rate is set through t0.
-    name, scale = ("t0", (plan.t1 or 0) + plan.first_t) if plan.schedule == "decay" else ("eta", 1)
+    name, scale = ("t0", (plan.t1 or 0) + plan.first_t) if plan.t0 else ("eta", 1)
     values = [f"{eta * scale:.4g}" for eta in etas]
     return Scene(
         kind="rates",
@@ -59,7 +59,7 @@ def scene(experiment: Experiment, swept: RateSweep, settings: Settings) -> Scene
         steps=np.arange(len(etas)),
         times=np.arange(len(etas)) / 20,
         readout=[
-            reading("η" if plan.schedule == "constant" else "first η", etas, 3),
+            reading("η" if plan.is_steady else "first η", etas, 3),
             reading(f"cost after {counted(horizon, 'step')}", swept.costs[:, -1], 5),
         ],
         choices=[choice(settings, "equal")],
@@ -100,7 +100,7 @@ def _final_costs(problem: Problem, swept: RateSweep, color: str) -> Panel:
     return Panel(
         f"The cost after {counted(horizon, 'step')}, for every rate",
         f"The cost is least, {number(swept.costs[best, -1])}, at η = {number(etas[best], 3)}.",
-        digest(problem.R, problem.q),
+        digest(problem.bowl.identity),
         traces,
         layout(
             log_axis("learning rate η", etas[0], etas[-1], most=8),
@@ -126,7 +126,7 @@ def _schedule(experiment: Experiment, etas: Floats, limit: float) -> Panel:
         traces.append(
             lines(LIMIT_COLOR, 2, "dash", "limit", x=np.array(x_axis["range"]), y=np.full(2, limit))
         )
-    if plan.schedule == "decay" and plan.t1 and plan.t1 < last:
+    if plan.t0 and plan.t1 and plan.t1 < last:
         x = np.full(2, on_clock_axis(np.array(plan.t1)))
         traces.append(lines(INK, 1, "dot", "t1: η has halved", x=x, y=np.array([0, 9 * top])))
     window = np.array([0, max(top, 1.1 * plan.rate_at(0))])

@@ -110,7 +110,7 @@ def _arithmetic(
 ) -> Json:
     record, x = experiment.record, "z" if experiment.problem.scale else "x"
     old, new, gradient = record.before[frame], record.path[frame], record.gradients[frame]
-    sums = gradient * size / (2 * experiment.problem.weight)
+    sums = gradient * size / (2 * experiment.problem.bowl.weight)
     listed = [
         [f"{row + 1:,}", *(number(value, DIGITS) for value in values)]
         for row, values in zip(rows, table[: len(rows)].tolist(), strict=True)
@@ -136,7 +136,7 @@ def _arithmetic(
 
 
 def _factor(experiment: Experiment, size: int) -> str:
-    return f"{2 * experiment.problem.weight:g}/{size:,}"
+    return f"{2 * experiment.problem.bowl.weight:g}/{size:,}"
 
 
 def _by_rule(experiment: Experiment) -> str:

@@ -3,11 +3,11 @@
 from typing import Any
 
 from gd_core import Plan
+from gd_core.schedules import RATES, SCHEDULES
 from gd_lab.errors import InputError
 from gd_lab.settings.table import MAX_POINTS, names_in
 from gd_lab.settings.values import Settings
 
-RATES = ("eta", "t0", "t1")
 # These suit one set of columns, and would spoil a run on another.
 TIED_TO_THE_DATA = ("preset", "schedule", *RATES, "epochs", "tol", "scale", "start", "point", "at")
 
@@ -30,7 +30,7 @@ def edited(settings: Settings, used: Plan | None, name: str, value: Any) -> Sett
     elif name == "rows":
         settings = settings.without("point")
     elif name == "schedule":
-        settings = settings.without(*{"decay": RATES[:1], None: RATES}.get(value, RATES[1:]))
+        settings = settings.without(*(SCHEDULES[value].unused_rates if value else RATES))
     elif name in RATES and value and used:
         # What auto chose is written down, or the rest would shift under the new rate.
         others = {"t0": used.t0, "t1": used.t1} if name != "eta" else {}

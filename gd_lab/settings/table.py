@@ -5,7 +5,9 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from gd_core import Plan
-from gd_core.plan import MAX_STEPS
+from gd_core.auto.plan import MAX_STEPS
+from gd_core.rules import RULES
+from gd_core.schedules import SCHEDULES
 from gd_lab.errors import InputError
 from gd_lab.settings.presets import PRESETS
 from gd_lab.settings.value_types import Choice, Number, Numbers, Switch, Text, ValueType
@@ -100,8 +102,7 @@ _ROWS = (
             "Each step looks at all rows (batch), one row (SGD) or a few (mini-batch). "
             "SVD takes no steps: it solves for the answer."),
     Setting("schedule", "run", "Schedule",
-            _choice(constant="Constant η", decay="Decay: t0 / (t + t1)",
-                    invscaling="Slow decay: η / t^¼"), None,
+            Choice({name: entry.title for name, entry in SCHEDULES.items()}), None,
             "How the learning rate changes with the step t."),
     Setting("eta", "run", "Learning rate η", _POSITIVE, None,
             "Each step moves θ by η times the gradient."),
@@ -132,8 +133,7 @@ _ROWS = (
     Setting("seed", "run", "Seed", _SEED, 42,
             "Seeds the start and the sampling."),
     Setting("rule", "run", "Update rule",
-            _choice(plain="Plain", momentum="Momentum", nesterov="Nesterov", adagrad="Adagrad",
-                    rmsprop="RMSprop", adam="Adam"), "plain",
+            Choice({name: entry.title for name, entry in RULES.items()}), "plain",
             "How a gradient becomes a step, as in torch.optim."),
     Setting("beta", "run", "Momentum β", Number(0, 0.9999), 0.9,
             "The share of its velocity that momentum, Nesterov or Adam keeps."),

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import parse_qs, urlencode
 
 from gd_core import Plan
+from gd_core.schedules import RATES, SCHEDULES
 from gd_lab.errors import InputError
 from gd_lab.settings.presets import PRESETS
 from gd_lab.settings.table import PLANNED, TABLE
@@ -22,9 +23,9 @@ class Settings:
     def _preset_over_defaults(self) -> dict[str, Any]:
         preset = dict(PRESETS[name].values) if (name := self.given.get("preset")) else {}
         # A rate given beside a preset wins, even where the preset's schedule has no use for it.
-        foreign = ("eta",) if preset.get("schedule") == "decay" else ("t0", "t1")
+        foreign = SCHEDULES[preset["schedule"]].unused_rates if "schedule" in preset else ()
         if any(self.given.get(rate) for rate in foreign) and not self.given.get("schedule"):
-            preset |= dict.fromkeys(("schedule", "eta", "t0", "t1"))
+            preset |= dict.fromkeys(("schedule", *RATES))
         return _DEFAULTS | preset
 
     def __getitem__(self, name: str) -> Any:
@@ -35,7 +36,7 @@ class Settings:
         given = {**self.given, **values}
         preset = PRESETS[given["preset"]].values if given.get("preset") else {}
         usual = _DEFAULTS | preset
-        if given.get("schedule") and any(given.get(rate) for rate in ("eta", "t0", "t1")):
+        if given.get("schedule") and any(given.get(rate) for rate in RATES):
             usual["schedule"] = None  # beside a rate, even the preset's own schedule says something
         return Settings({n: given[n] for n in TABLE if n in given and given[n] != usual[n]})
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from gd_core import Plan
+from gd_core.schedules import RATES, SCHEDULES
 from gd_lab.runs.experiment import Experiment
 from gd_lab.settings import Settings
 from gd_lab.text.equation import equation
@@ -77,9 +78,9 @@ def notes(experiment: Experiment) -> list[str]:
 
 
 def rate(plan: Plan) -> str:
-    if plan.schedule == "decay":
-        return f"η = {number(plan.t0 or 0)} / (t + {number(plan.t1 or 0)})"
-    return f"η = {number(plan.eta or 0)}{' / t^¼' if plan.schedule == 'invscaling' else ''}"
+    """The schedule as a formula. A number that is still open stands there by its name."""
+    shown = {name: number(value) if (value := getattr(plan, name)) else name for name in RATES}
+    return f"η = {SCHEDULES[plan.schedule].formula.format(**shown)}" if plan.schedule else "η"
 
 
 def fix_label(plan: Plan, fix: Mapping[str, Any]) -> str:
@@ -99,7 +100,7 @@ def fix_label(plan: Plan, fix: Mapping[str, Any]) -> str:
         parts.append("shuffle the rows")
     if "tol" in new:
         parts.append("tol off")
-    if new.keys() & {"schedule", "eta", "t0", "t1"}:
+    if new.keys() & {"schedule", *RATES}:
         parts.append(rate(mended))
     if "epochs" in new and len(parts) < 2:
         parts.append(counted(new["epochs"], "epoch"))

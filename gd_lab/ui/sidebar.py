@@ -4,10 +4,13 @@ import streamlit as st
 
 from gd_core import Plan
 from gd_core.datasets import GENERATED
+from gd_core.rules import RULES
+from gd_core.schedules import SCHEDULES
 from gd_lab.runs import race
 from gd_lab.settings import MAX_PINS
 from gd_lab.text.names import short
 from gd_lab.text.numbers import number
+from gd_lab.text.sentences import rate
 from gd_lab.ui import uploads
 from gd_lab.ui.controls import buttons, control, rate_slider
 from gd_lab.ui.markdown import escape_markdown
@@ -46,15 +49,15 @@ def rate_names(form: Form) -> tuple[str, ...]:
     """The settings that make up the rate, under the schedule in use."""
     settings = form.settings
     schedule = settings["schedule"] or (form.resolved_plan and form.resolved_plan.schedule)
-    return ("t0", "t1") if schedule == "decay" else ("eta",)
+    return SCHEDULES[schedule].rates if schedule else ("eta",)
 
 
 def _rate(session: Session, plan: Plan) -> None:
     for name in rate_names(session):
         control(session, name, width=HALF)
-    if plan.schedule == "decay" and plan.t0 and plan.t1:
+    if plan.t0 and plan.has_rate:
         first = number(plan.rate_at(0), 3)
-        st.caption(f"η = t0 / (t + t1), which starts at {first}", width=2 * HALF)
+        st.caption(f"{rate(Plan(schedule=plan.schedule))}, which starts at {first}", width=2 * HALF)
     elif run := session.rerun.main_run:
         control(session, "epochs", width=HALF)
         rate_slider(
@@ -94,11 +97,11 @@ def _more(session: Session, plan: Plan, racing: bool) -> None:
     descends = settings["solver"] != "svd" or racing
     used = {
         "rule": descends,
-        "beta": descends and settings["rule"] in ("momentum", "nesterov", "adam"),
+        "beta": descends and RULES[settings["rule"]].uses_beta,
         "scale": True,
         "start": descends,
         "sampling": settings["solver"] in ("sgd", "minibatch") or racing,
-        "first_t": descends and plan.schedule == "decay",
+        "first_t": descends and "first_t" in plan.takes,
         "tol": descends,
         "cost": True,
         "seed": descends,

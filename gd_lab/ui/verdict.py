@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from gd_core.problem import NARROW
+from gd_core.least_squares.bowl import NARROW
 from gd_lab.runs.experiment import Experiment
 from gd_lab.text import sentences
 from gd_lab.ui import controls

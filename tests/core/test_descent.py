@@ -3,10 +3,10 @@ import pytest
 from sklearn.linear_model import SGDRegressor
 
 from gd_core import Plan, Problem, constant, decay, descend, invscaling
+from gd_core.auto.sweep import sweep
 from gd_core.progress import watched_by
 from gd_core.rules import RULES
 from gd_core.sampling import SAMPLINGS
-from gd_core.sweep import sweep
 from tests.core.cases import BUILT_IN, built_in
 
 LINE = BUILT_IN["line"]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gd_core import Plan, Problem, diagnose, tune
-from gd_core.causes import CAUSES
+from gd_core.advice.causes import CAUSES
 from gd_core.rules import RULES
 from gd_core.sampling import SAMPLINGS
 from tests.core.cases import BUILT_IN, SOLVERS, built_in, data, powers_of_ten, true_excess

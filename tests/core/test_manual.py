@@ -1,7 +1,7 @@
 import doctest
 from pathlib import Path
 
-from gd_core.causes import CAUSES
+from gd_core.advice.causes import CAUSES
 
 MANUAL = Path(__file__).parents[2] / "docs" / "core.md"
 

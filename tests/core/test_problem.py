@@ -6,7 +6,7 @@ from hypothesis import given
 
 from gd_core import Plan, Problem, tune
 from gd_core.datasets import far, line
-from gd_core.exact import design
+from gd_core.least_squares.exact import design
 from tests.core.cases import BUILT_IN, SOLVERS, built_in, data, true_excess
 
 LINE = BUILT_IN["line"]

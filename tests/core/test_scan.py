@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gd_core import Problem, decay, descend, scan
+from gd_core import Problem, decay, descend
+from gd_core.least_squares import scan
 from gd_core.sampling import SAMPLINGS
 from tests.core.cases import BUILT_IN, powers_of_ten
 
@@ -59,11 +60,11 @@ def test_the_path_is_the_textbook_loops_in_any_units(
 @pytest.mark.parametrize("sampling", SAMPLINGS)
 @pytest.mark.parametrize("size", [1, 7, 100])
 def test_a_run_carries_on_from_one_stretch_to_the_next(sampling, size, monkeypatch):
-    monkeypatch.setattr(scan, "at_once", lambda *_: 37)
+    monkeypatch.setattr(scan, "_at_once", lambda *_: 37)
     data = BUILT_IN["line"]
     assert_same_path(data.x, data.y, 5, 50, size, size + 3, sampling, 42, scanning=True)
 
 
 def test_a_run_longer_than_a_stretch_is_the_textbook_loops():
-    data, epochs = BUILT_IN["line"], scan.at_once(2, 1) // 98
+    data, epochs = BUILT_IN["line"], scan.LINE_AT_ONCE // 98
     assert_same_path(data.x, 1e12 + data.y, 5, 50, 1, epochs, "replace", 42, scanning=True)

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from gd_core import Plan
 from gd_core.datasets import GENERATED
-from gd_core.problem import COSTS
+from gd_core.losses import LOSSES
 from gd_core.rules import RULES
 from gd_core.sampling import SAMPLINGS
 from gd_lab.errors import InputError
@@ -52,7 +52,7 @@ def test_the_defaults_are_the_cores():
     [
         ("rule", RULES),
         ("sampling", SAMPLINGS),
-        ("cost", COSTS),
+        ("cost", LOSSES),
         ("data", [*GENERATED, "insurance", "file"]),
     ],
 )

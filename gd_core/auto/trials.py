@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from gd_core.arrays import Floats
-from gd_core.descent import close_enough
-from gd_core.plan import Plan
-from gd_core.problem import Problem
-from gd_core.rounding import rounded
-from gd_core.sweep import swept_costs
+from gd_core.auto.plan import Plan
+from gd_core.auto.rounding import rounded
+from gd_core.auto.sweep import swept_costs
+from gd_core.problem import Problem, close_enough
 
 HORIZONS = (500, 2_000, 8_000, 32_000)  # steps
 TRIAL_BATCH = 200  # rows; a rate that copes with their noise copes with a larger batch's
@@ -25,7 +24,7 @@ def by_trial(problem: Problem, plan: Plan) -> Iterator[Plan]:
     wanted = [plan.epochs * per_epoch] if plan.epochs else HORIZONS[: 3 if plan.has_rate else 4]
     longest = min(HORIZONS[-1], plan.affordable_epochs(problem) * per_epoch)
     horizons = sorted({min(max(steps, per_epoch), longest) for steps in wanted})
-    trials = {  # without repeats: only `decay` has a t1
+    trials = {  # without repeats: not every schedule has a t1
         (steps, tuple(plan.starting_at(first, t1) for first in ladder)): None
         for steps in horizons
         for t1 in (steps / 100, 5)  # a slow decay and a fast one
@@ -65,9 +64,10 @@ def _excesses(problem: Problem, options: tuple[Plan, ...], steps: int) -> Floats
 
 def _in_slow_motion(problem: Problem, plan: Plan, k: float) -> Plan:
     """The same way, in k times as many steps that are k times as short."""
-    plan = plan.lasting(problem, rounded(k * (plan.epochs or 1), up=True))
-    if plan.eta:
-        return replace(
-            plan, eta=rounded(plan.eta / k ** (1 if plan.schedule == "constant" else 0.75))
-        )
-    return replace(plan, t1=rounded(k * (plan.t1 or 1)))
+    steps = (plan.epochs or 1) * plan.batches(problem).per_epoch
+    slow = plan.lasting(problem, rounded(k * (plan.epochs or 1), up=True))
+    slow = replace(slow, t1=plan.t1 and rounded(k * plan.t1))
+    if not plan.eta:  # t0 / (t + t1) has already shrunk with its t1
+        return slow
+    too_long = k * slow.rate_at(k * steps - 1) / plan.rate_at(steps - 1)
+    return replace(slow, eta=rounded(plan.eta / too_long))

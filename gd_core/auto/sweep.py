@@ -1,16 +1,17 @@
 """One descent at many learning rates, side by side."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from gd_core.arrays import Floats
-from gd_core.descent import at_once, loop
-from gd_core.plan import Plan
+from gd_core.auto.plan import Plan
+from gd_core.descent import loop
 from gd_core.problem import Problem
+from gd_core.progress import report
 from gd_core.rules import RULES
-from gd_core.steps import rows_per_step, stretches
+from gd_core.sampling import Sampler
 
 
 def sweep(problem: Problem, plan: Plan, etas: Floats, steps: int) -> tuple[Floats, Floats]:
@@ -30,22 +31,16 @@ def swept_costs(problem: Problem, plan: Plan, etas: Floats, steps: int) -> Float
 
 
 def _pieces(problem: Problem, plan: Plan, etas: Floats, steps: int) -> Iterator[Floats]:
-    """The start, and then the paths a stretch at a time: (n, rates, d)."""
-    batches = plan.batches(problem)
-    start = np.repeat(plan.origin(problem)[:, None], len(etas), axis=1)
-    yield start.T[None]
-    length = at_once(problem.d, rows_per_step(problem, batches))
-    first = plan.rate_at(0)
-
-    def rates(t: Floats) -> Floats:
-        return np.outer(plan.rate(t) / first, etas)
-
-    parts = (
-        replace(part, table=part.table[..., None])
-        for part in stretches(problem, batches, rates, plan.seed, steps, length)
-    )
-    for _, paths in loop(start, parts, RULES[plan.rule], plan.beta):
-        yield paths.swapaxes(1, 2)
+    """The start, and then the paths some steps at a time: (n, rates, d)."""
+    starts = np.tile(plan.origin(problem), (len(etas), 1))
+    yield starts[None]
+    shape = plan.rate(np.arange(steps, dtype=float)) / plan.rate_at(0)
+    rates = shape[:, None, None] * etas[:, None]
+    sampler = Sampler(plan.batches(problem), plan.seed, problem.d)
+    thetas = loop(problem, starts, rates, sampler, RULES[plan.rule].step, plan.beta)
+    for done in range(0, steps, sampler.at_once):
+        report(done / steps)
+        yield np.array(list(islice(thetas, sampler.at_once)))
 
 
 def _costs(problem: Problem, paths: Floats) -> Floats:

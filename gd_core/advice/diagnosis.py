@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from gd_core.causes import AFRESH, Changes, cause_of
-from gd_core.descent import Run
-from gd_core.plan import Plan
-from gd_core.tuning import tune
+from gd_core.advice.causes import AFRESH, Changes, cause_of
+from gd_core.advice.sentences import Finding
+from gd_core.auto.plan import Plan
+from gd_core.auto.tuning import tune
+from gd_core.problem import Problem
+from gd_core.run import Run
 
 
 @dataclass(frozen=True)
@@ -16,28 +18,34 @@ class Advice:
     cause: str
     text: str
     fix: Changes
+    findings: tuple[Finding, ...] = ()  # what the text says, as data
 
 
-def diagnose(plan: Plan, run: Run) -> list[Advice]:
+def diagnose(plan: Plan, run: Run[Problem]) -> list[Advice]:
     """Advice on the run of a tuned plan, best first. Every fix has converged in a real run."""
     if run.outcome == "converged":
         return []
-    cause, text, remedy = cause_of(plan, run)
+    cause, remedy = cause_of(plan, run)
     fix = next(filter(None, (_tried(plan, run, each) for each in _stronger(remedy, plan, run))))
+    findings = [cause]
     if fix == {"solver": "svd"} and fix != remedy:
-        text += " No affordable descent arrives on this data, but SVD solves it directly."
+        findings.append(Finding("only_svd"))
     elif "rule" in fix:
-        text += f" Auto finds no rate at which {plan.rule} arrives from here, but plain steps do."
-    advice = [Advice(cause, text, fix)]
-    if cause == "bouncing":
+        findings.append(Finding("only_plain", {"rule": plan.rule}))
+    advice = [_advice(cause.name, findings, fix)]
+    if cause.name == "bouncing":
         size = min(max(20, 4 * run.batches.size), run.problem.m)
         larger = {"solver": "minibatch", "batch": size, "epochs": None, "sampling": None}
         if other := _tried(plan, run, larger):
-            advice.append(Advice(cause, "Larger batches also average the noise away.", other))
+            advice.append(_advice(cause.name, [Finding("larger_batches")], other))
     return advice
 
 
-def _stronger(remedy: Changes, plan: Plan, run: Run) -> Iterator[Changes]:
+def _advice(cause: str, findings: list[Finding], fix: Changes) -> Advice:
+    return Advice(cause, " ".join(each.text for each in findings), fix, tuple(findings))
+
+
+def _stronger(remedy: Changes, plan: Plan, run: Run[Problem]) -> Iterator[Changes]:
     """The cause's own remedy, then ever larger changes. The last one cannot fail."""
     yield remedy
     remedy = remedy | AFRESH | {"scale": None, "tol": None}
@@ -51,7 +59,7 @@ def _stronger(remedy: Changes, plan: Plan, run: Run) -> Iterator[Changes]:
     yield {"solver": "svd"}
 
 
-def _tried(plan: Plan, run: Run, changes: Changes) -> Changes | None:
+def _tried(plan: Plan, run: Run[Problem], changes: Changes) -> Changes | None:
     """The changes with their autos worked out, if they converge."""
     mended, result = tune(run.problem, replace(plan, **changes))
     if result.outcome != "converged":

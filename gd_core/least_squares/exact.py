@@ -21,6 +21,15 @@ class Fit:
     rank: int
     variance: float  # of y
 
+    @property
+    def moments(self) -> tuple[Floats, Floats]:
+        """Each column's mean and standard deviation. R's first row has one, its others the other.
+
+        The ones get a mean of 0, and any constant column a deviation of 1, to leave them alone.
+        """
+        spread = np.linalg.norm(self.R[1:], axis=0)
+        return np.r_[0.0, self.R[0, 1:]], np.where(spread > 0, spread, 1.0)
+
 
 def design(x: Floats, degree: int = 1) -> Floats:
     """The matrix X: a column of ones, then the columns of x, or the powers of its only column.
@@ -31,7 +40,7 @@ def design(x: Floats, degree: int = 1) -> Floats:
     """
     if degree > 1:
         return np.vander(x[:, 0], degree + 1, increasing=True)
-    return np.column_stack([np.ones(len(x)), x])
+    return np.vstack([np.ones(len(x)), x.T]).T
 
 
 def least_squares(x: Floats, y: Floats, degree: int = 1) -> Fit:

@@ -7,11 +7,14 @@ from typing import Self
 import numpy as np
 
 from gd_core.arrays import Floats
-from gd_core.descent import Run, batches_of, descend, starting_point
+from gd_core.auto.rounding import rounded
+from gd_core.descent import descend
+from gd_core.least_squares import forecast
 from gd_core.problem import Problem
-from gd_core.rounding import rounded
+from gd_core.rules import RULES
+from gd_core.run import Run
 from gd_core.sampling import Batches
-from gd_core.schedules import Schedule, constant, decay, invscaling
+from gd_core.schedules import RATES, SCHEDULES, Schedule
 
 MAX_STEPS = 2_000_000
 MAX_ROWS_SEEN = 200_000_000  # for two parameters; a wider model may see fewer in proportion
@@ -44,26 +47,58 @@ class Plan:
         return {"sgd": 1, "minibatch": self.batch}.get(self.solver)
 
     @property
+    def takes(self) -> tuple[str, ...]:
+        """The settings that its schedule is made from."""
+        return SCHEDULES[self.schedule].settings if self.schedule else ()
+
+    @property
     def has_rate(self) -> bool:
-        return bool(self.eta or (self.t0 and self.t1))
+        """Whether the schedule is chosen, and none of its numbers is left open."""
+        return bool(self.schedule) and all(getattr(self, n) for n in self.takes if n in RATES)
 
     @property
     def rate(self) -> Schedule:
-        if self.t0 and self.t1 and self.schedule == "decay":
-            return decay(self.t0, self.t1, self.first_t)
-        if self.eta and self.schedule in ("constant", "invscaling"):
-            return (constant if self.schedule == "constant" else invscaling)(self.eta)
-        raise ValueError("This plan's rate is still open: tune it first.")
+        if not (self.schedule and self.has_rate):
+            raise ValueError("This plan's rate is still open: tune it first.")
+        return SCHEDULES[self.schedule].make(**{name: getattr(self, name) for name in self.takes})
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether the rate stays the same from the first step to the last that any run has."""
+        return self.rate_at(0) == self.rate_at(MAX_STEPS)
+
+    @property
+    def linear(self) -> forecast.Linear | None:
+        """The rule, if it can be forecast. The others adapt their steps to the gradient's size."""
+        return forecast.as_linear(RULES[self.rule].step, self.beta)
 
     def rate_at(self, t: float) -> float:
         """The rate of the step that follows t others."""
         return float(self.rate(np.array([float(t)]))[0])
 
     def batches(self, problem: Problem) -> Batches:
-        return batches_of(problem.m, self.batch_size, self.sampling)
+        return Batches.of(problem.m, self.batch_size, self.sampling)
 
     def origin(self, problem: Problem) -> Floats:
-        return starting_point(problem, self.start, self.seed)
+        """The first θ, in the coordinates descended in."""
+        return problem.starting_point(self.start, self.seed)
+
+    def stable_below(self, problem: Problem) -> float:
+        """The constant rate above which full batches diverge. An adaptive rule has none."""
+        return problem.eta_limit * rule.room if (rule := self.linear) else np.inf
+
+    def steps_needed(
+        self, problem: Problem, excess: float, after: Run[Problem] | None = None
+    ) -> float:
+        """About how many noiseless steps in all bring the excess down this far.
+
+        With `after`, the forecast goes on from where that run ended. It is infinite if no number
+        of steps will do, or if the rule cannot be forecast.
+        """
+        if not (rule := self.linear):
+            return np.inf
+        done, theta = (after.steps, after.path[-1]) if after else (0, self.origin(problem))
+        return forecast.steps_needed(problem.bowl, rule, self.rate, theta, done, excess)
 
     def most_epochs(self, problem: Problem) -> int:
         """The longest run allowed, which bounds its time and memory."""
@@ -82,8 +117,9 @@ class Plan:
 
     def starting_at(self, first: float, t1: float) -> Self:
         """Fill in what is open of the schedule, so that it begins near the rate `first`."""
-        if self.schedule != "decay":
-            return replace(self, eta=self.eta or rounded(first))
+        if "t0" not in self.takes:
+            halving = (self.t1 or rounded(t1, up=True)) if "t1" in self.takes else None
+            return replace(self, eta=self.eta or rounded(first), t1=halving)
         t1 = self.t1 or rounded(self.t0 / first if self.t0 else t1, up=True)
         return replace(self, t0=self.t0 or rounded(first * t1), t1=t1)
 
@@ -91,7 +127,7 @@ class Plan:
         """Fill in this many epochs, or as many as are affordable."""
         return replace(self, epochs=min(ceil(epochs), self.affordable_epochs(problem)))
 
-    def run(self, problem: Problem) -> Run:
+    def run(self, problem: Problem) -> Run[Problem]:
         """Carry out a plan that has nothing left open."""
         problem = problem.using(self.cost, bool(self.scale))
         if self.solver == "svd":

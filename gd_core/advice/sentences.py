@@ -1,0 +1,126 @@
+"""Every sentence of the advice, whole. The mathematics gives only a name and its numbers."""
+
+from dataclasses import dataclass, field
+from string import Formatter
+from typing import Any
+
+from gd_core.auto.rounding import rounded
+
+# Of several sentences under one name, the first whose numbers have all been given is the one said.
+SENTENCES: dict[str, tuple[str, ...]] = {
+    "too_fast": (
+        "The rate η = {eta} is above this data's limit of {limit}, so each step overshoots the "
+        "bottom by more than the last.",
+    ),
+    "starts_too_fast": (
+        "The schedule starts at η = {eta}, above this data's limit of {limit}, so the first steps "
+        "throw θ far away.",
+    ),
+    "far_row": (
+        "One far-out row (x = {x}) throws θ off whenever it is drawn. η = {eta} is safe for the "
+        "full batch (limit {limit}), but that row needs η under {safe}.",
+        "One far-out row throws θ off whenever it is drawn. η = {eta} is safe for the full batch "
+        "(limit {limit}), but that row needs η under {safe}.",
+    ),
+    "overshoots": ("Steps at η = {eta} are too long for this rule and batch size, and overshoot.",),
+    "stopped_early": (
+        "tol = {tol} stopped the run after {steps:step}, when five epochs in a row had gained "
+        "less than that. It had not arrived yet.",
+    ),
+    "zigzag": (
+        "The rate η = {eta} is close to the limit of {limit}, so the path zigzags from wall to "
+        "wall of the valley.",
+    ),
+    "short_batch": (
+        "Batches of {size} leave only {smallest} of the {m} rows for the last step of each epoch, "
+        "and that step throws θ off. Drawn with replacement, every batch is full.",
+    ),
+    "bouncing": (
+        "Each step sees only {size:row}, so with a constant η = {eta}, θ keeps bouncing around the "
+        "optimum at a noise floor. A rate that decays further lets it settle.",
+        "Each step sees only {size:row}, so with η still at {last_eta}, θ keeps bouncing around "
+        "the optimum at a noise floor. A rate that decays further lets it settle.",
+    ),
+    "same_order": (
+        "The rows come in the same order every epoch, and the last ones pull θ their way.",
+    ),
+    "hops": (
+        "This rule keeps its steps about η = {eta} long even at the bottom, so θ hops around the "
+        "optimum.",
+    ),
+    "ill_conditioned": (
+        "The columns are so nearly alike that the valley stays narrow even when standardised "
+        "(condition number {condition}). At the best rate, plain descent would need "
+        "{needed:about}. SVD solves it directly.",
+    ),
+    "narrow_valley": (
+        "The valley is long and narrow (condition number {condition}), so the slope settles while "
+        "the intercept crawls: it is {intercept} and should be {best}. Standardising makes it "
+        "rounder.",
+        "The valley is long and narrow (condition number {condition}), so a rate that is safe for "
+        "its steep sides crawls along its floor. Standardising makes it rounder.",
+    ),
+    "dies_out": (
+        "The schedule dies out before arriving: η has fallen from {eta} to {last_eta}, and it "
+        "would need {needed:about}.",
+    ),
+    "too_slow": (
+        "The rate η = {eta} is far too small: the limit is {limit}. At this pace it would need "
+        "{needed:about}.",
+        "The rate η = {eta} is far too small. At this pace it would need {needed:about}.",
+    ),
+    "too_short": (
+        "It was still on its way when tol = {tol} stopped it. It needs {needed:about} or more.",
+        "It was still on its way when tol = {tol} stopped it.",
+        "It was still on its way when it ran out of epochs. It needs {needed:about} or more.",
+        "It was still on its way when it ran out of epochs.",
+    ),
+    # These explain a fix.
+    "only_svd": ("No affordable descent arrives on this data, but SVD solves it directly.",),
+    "only_plain": ("Auto finds no rate at which {rule} arrives from here, but plain steps do.",),
+    "larger_batches": ("Larger batches also average the noise away.",),
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something true of a run: the name of a sentence, and the numbers to go in it.
+
+    >>> Finding("too_slow", {"eta": 0.001, "needed": 31_416.0}).text
+    'The rate η = 0.001 is far too small. At this pace it would need about 32,000 steps.'
+    """
+
+    name: str
+    numbers: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        writer = _Writer({value for value in self.numbers.values() if isinstance(value, float)})
+        sentence = next(each for each in SENTENCES[self.name] if _gaps(each) <= set(self.numbers))
+        return writer.format(sentence, **self.numbers)
+
+
+def _gaps(sentence: str) -> set[str]:
+    return {name for _, name, _, _ in Formatter().parse(sentence) if name}
+
+
+class _Writer(Formatter):
+    """Gives numbers four digits, or as many more as it takes to tell them apart.
+
+    `{n:row}` counts a noun, and `{n:about}` is a rough number of steps.
+    """
+
+    def __init__(self, numbers: set[float]) -> None:
+        distinct = (n for n in range(4, 18) if len({f"{x:.{n}g}" for x in numbers}) == len(numbers))
+        self.digits = next(distinct, 4)
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec == "about":
+            rough = f"about {rounded(min(max(value, 1), 1e12), up=True):,.0f} steps"
+            return rough if value <= 1e12 else "more than a trillion steps"
+        if format_spec:
+            return f"one {format_spec}" if value == 1 else f"{value:,} {format_spec}s"
+        if isinstance(value, str):
+            return value
+        whole = isinstance(value, int) or 10**self.digits <= abs(value) < 1e6
+        return f"{value:,.0f}" if whole else f"{value:,.{self.digits}g}"

@@ -1,0 +1,82 @@
+"""The shape of a least-squares cost: J(θ) = J* + weight · ‖Rθ − q‖².
+
+R is only (d, d), so nothing here takes a pass over the rows. The Hessian is 2 · weight · RᵀR, the
+same everywhere. Its eigenvectors are the bowl's axes, and its eigenvalues λ their curvatures.
+"""
+
+import numpy as np
+
+from gd_core.arrays import Floats
+from gd_core.least_squares.exact import Fit
+from gd_core.losses import Loss
+
+NARROW = 100  # the condition number above which a valley is worth standardising
+PRODUCTS_AT_ONCE = 130_000  # BLAS hands more to threads, which crawl on a busy machine
+LONGEST_AXIS = 50  # windows; an ellipse cut short to this still has straight sides in view
+
+_ANGLES = np.linspace(0, 2 * np.pi, 97)
+_CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+class Bowl:
+    """The cost of a fit's rows. With `std`, their columns are centred and divided by it."""
+
+    def __init__(self, fit: Fit, loss: Loss, std: Floats | None, bottom: Floats) -> None:
+        d = len(bottom)
+        self.bottom, self.q = bottom, fit.q
+        # R's first row holds the columns' means, which centring takes away.
+        self.R = fit.R if std is None else np.vstack([np.eye(1, d), fit.R[1:] / std])
+        self.weight = float(loss.value(np.ones(()), np.zeros(())))  # the loss is weight · r²
+        self.least_cost = self.weight * fit.mse
+        self.unit = self.weight * (fit.variance or 1.0)
+        # An X and a y of only d rows, whose gradient is that of all the data.
+        self.stand_ins = np.sqrt(d) * self.R, np.sqrt(d) * self.q
+
+        axes, s, _ = np.linalg.svd(self.R)
+        self._axes, self.curvatures = axes[:, : fit.rank], 2 * self.weight * s[: fit.rank] ** 2
+        steepest, flattest = float(self.curvatures[0]), float(self.curvatures[-1])
+        self.eta_limit = 2 / steepest
+        self.narrowness = steepest / max(flattest, 1e-300 * steepest)  # leaving flat axes aside
+        self.condition = self.narrowness if fit.rank == d and flattest > 0 else np.inf
+
+    @property
+    def identity(self) -> bytes:
+        """The same for two bowls only if they have the same shape and the same bottom."""
+        return self.R.tobytes() + self.q.tobytes()
+
+    def cost(self, theta: Floats) -> Floats:
+        """J(θ), for θ (d,) or (n, d)."""
+        points = np.atleast_2d(theta)
+        above, at_once = np.empty(len(points)), max(50, PRODUCTS_AT_ONCE // self.R.size)
+        for first in range(0, len(points), at_once):
+            miss = self.R @ points[first : first + at_once].T
+            miss -= self.q[:, None]
+            np.einsum("dn,dn->n", miss, miss, out=above[first : first + at_once])
+        return self.least_cost + self.weight * above.reshape(theta.shape[:-1])
+
+    def cost_bound(self, thetas: Floats) -> float:
+        """J(θ) ≤ J* + λmax · ‖θ − θ*‖², and the largest single number in θ bounds that length."""
+        farthest = max(thetas.max(), -thetas.min()) + np.abs(self.bottom).max()
+        return float(self.least_cost + self.curvatures[0] * len(self.bottom) * farthest**2)
+
+    def excess_by_axis(self, theta: Floats) -> Floats:
+        """The excess at θ, shared out over the bowl's axes in the order of `curvatures`."""
+        miss: Floats = self._axes.T @ (self.R @ theta - self.q)
+        return self.weight * miss**2 / self.unit
+
+    def rise(self, pair: list[int], offsets: Floats) -> Floats:
+        """How much the cost rises if a pair of coefficients leaves the bottom by offsets (…, 2)."""
+        squares: Floats = np.sum((offsets @ self.R[:, pair].T) ** 2, axis=-1)
+        return self.weight * squares
+
+    def contours(self, pair: list[int], window: Floats, rises: Floats) -> list[Floats]:
+        """For each rise, the closed curve (2, n) on which a pair of coefficients has it.
+
+        They are true ellipses. `window` is the low and the high corner of the part to be seen.
+        """
+        size = window[1] - window[0]
+        _, s, turn = np.linalg.svd(self.R[:, pair] * size, full_matrices=False)
+        radii = np.sqrt(rises / self.weight) if s[0] else np.empty(0)
+        half_axes = (radius / np.maximum(s, radius / LONGEST_AXIS) for radius in radii)
+        centre = self.bottom[pair, None]
+        return [centre + size[:, None] * (turn.T @ (each[:, None] * _CIRCLE)) for each in half_axes]

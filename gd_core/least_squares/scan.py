@@ -1,0 +1,210 @@
+"""The same plain steps as the loop takes, many at a time. `fill` is the way in.
+
+On least squares, a plain step on the rows X, y is an affine map of θ:
+
+    θ → θ − k · Xᵀ(Xθ − y) = Aθ + c,   with A = I − k · XᵀX,  c = k · Xᵀy,  k = 2 · weight · η / b
+
+One such map after another is again one: [A₂ | c₂] after [A₁ | c₁] is [A₂A₁ | A₂c₁ + c₂]. So:
+
+1. Cut the steps into blocks, and find every block's map, advancing all the blocks together.
+2. Chain the maps, which gives the θ that each block starts from.
+3. Advance all the blocks together again, from those starts, and write down each step.
+
+Python then loops over the steps of one block only, and numpy does the rest. In the arrays here,
+the last axis counts the blocks. The constants were found by timing, and change only the speed.
+"""
+
+from collections.abc import Iterator
+from math import isqrt
+
+import numpy as np
+
+from gd_core.arrays import Floats, Rows
+from gd_core.method import Method
+from gd_core.sampling import Batches
+
+LEAST_STEPS = 10  # for each parameter; a shorter run does not repay the setting up
+MOST_WORK = 7600  # multiplications a step, at which the scan and the loop are equally fast
+CACHED_NUMBERS = 150_000  # of the data, taken at once: few enough for the processor's cache
+LEAST_AT_ONCE = 1000  # steps; fewer would leave each numpy call too little to do
+LINE_AT_ONCE = 20 * 12_544  # steps for `_line_steps`: a whole number of blocks, so none is padded
+AT_ONCE_WITH_TOL = 3000  # steps, or a hundredth of the run: any taken after `tol` stops are wasted
+BLOCK_LENGTH = 20  # steps, or 5 for each parameter: long enough to make the chaining cheap
+FEW_BLOCKS = 64  # chaining this many costs more in numpy calls than in arithmetic
+
+
+def pays(d: int, batches: Batches, rule: str, steps: int) -> bool:
+    """Whether the scan can take these steps, and would be faster than the loop.
+
+    It follows d + 2 vectors where the loop follows one θ. Each takes d·b multiplications a step,
+    and the chaining about d² / 16 more.
+    """
+    b = d if batches.full else batches.size
+    work = (d + 2) * d * (b + d / 16)
+    return rule == "plain" and steps >= LEAST_STEPS * d and work <= MOST_WORK
+
+
+def fill(path: Floats, X: Floats, y: Floats, weight: float, method: Method) -> Iterator[int]:
+    """Write the steps from path[0] into the path. Every so often, yield how many are done."""
+    d, batches = X.shape[1], method.batches
+    if batches.full:
+        batches = Batches.of(len(y), None, None)
+    sampler, at_once = method.sampler(d), _at_once(d, batches.size, method)
+    scratch = np.empty((0, 0, 0))
+    for done in range(0, method.steps, at_once):
+        n = min(at_once, method.steps - done)
+        length, blocks = _cut(n, d)
+        drawn = np.broadcast_to(np.arange(len(y)), (n, len(y))) if batches.full else sampler.take(n)
+        rows = _by_block(drawn, length, blocks)
+        if (d, batches.size) == (2, 1):
+            if scratch.shape != (length + 3, 3, blocks):
+                scratch = _scratch(length, blocks)
+            firsts = np.arange(done, done + length * blocks, length, dtype=float)
+            for i in range(length):
+                np.multiply(method.rate(firsts + i), 2 * weight, out=scratch[3 + i, 2])
+            steps = _line_steps(path[done], X[:, 1], y, rows[:, 0], scratch)
+        else:
+            t = np.arange(done, done + n, dtype=float)
+            k = method.rate(t) * (2 * weight / batches.size)
+            if batches.smallest < batches.size:
+                k[(t + 1) % batches.per_epoch == 0] *= batches.size / batches.smallest
+            steps = _steps(path[done], X, y, rows, _by_block(k, length, blocks).copy())
+        _write(steps, path[done + 1 : done + n + 1])
+        yield done + n
+
+
+def _at_once(d: int, b: int, method: Method) -> int:
+    """How many steps to scan together."""
+    steps = LINE_AT_ONCE if (d, b) == (2, 1) else CACHED_NUMBERS // (b * (d + 1))
+    if method.tol is not None:
+        steps = min(steps, max(AT_ONCE_WITH_TOL, method.steps // 100))
+    return max(steps, LEAST_AT_ONCE)
+
+
+def _cut(n: int, d: int) -> tuple[int, int]:
+    """The length and the number of the blocks for n steps.
+
+    Python's work grows with the length, and the chaining's with the number, so in a short run
+    both go as √n. The number can be halved again and again down to FEW_BLOCKS, as `_starts` does.
+    """
+    length = max(2, min(isqrt(n * d) // 12, max(BLOCK_LENGTH, 5 * d)))
+    power_of_two = 1 << ((n - 1) // (length * FEW_BLOCKS)).bit_length()
+    return length, -(-n // (length * power_of_two)) * power_of_two
+
+
+def _by_block(values: np.ndarray, length: int, blocks: int) -> np.ndarray:
+    """(n, …) to (length, …, blocks). Zeros fill up the end, and their steps are thrown away."""
+    if spare := blocks * length - len(values):
+        values = np.concatenate([values, np.zeros((spare, *values.shape[1:]), values.dtype)])
+    return values.reshape(blocks, length, -1).transpose(1, 2, 0)
+
+
+def _write(steps: Floats, thetas: Floats) -> None:
+    """The inverse of `_by_block`, from (length, d, blocks) into (n, d)."""
+    length, d, _ = steps.shape
+    whole, rest = divmod(len(thetas), length)
+    thetas[: whole * length].T.reshape(d, whole, length)[:] = steps[..., :whole].transpose(1, 2, 0)
+    if rest:
+        thetas[-rest:] = steps[:rest, :, whole]
+
+
+def _steps(start: Floats, X: Floats, y: Floats, rows: Rows, k: Floats) -> Floats:
+    """θ after each step of each block, (length, d, blocks), for rows (length, b, blocks)."""
+    (m, d), (length, b, blocks) = X.shape, rows.shape
+    X, y = X.T.take(rows, axis=1, mode="clip").swapaxes(0, 1), y.take(rows, mode="clip")
+    if rows.max() == m:  # this row number only fills up a short batch, and must add nothing
+        X *= (rows < m)[:, None]
+
+    # Step the unit vectors with y = 0, and they become the columns of A. Step θ = 0 with the
+    # real y, and it becomes c. Finding A as a difference would lose digits when y is large.
+    maps = np.repeat(np.eye(d, d + 1)[:, :, None], blocks, axis=2)
+    targets = np.zeros((b, d + 1, blocks))
+    for i in range(length):
+        targets[:, d] = y[i]
+        maps -= _move(maps, X[i, :, :, None], targets, k[i])
+
+    theta = _starts(maps, start)
+    steps = np.empty((length, d, blocks))
+    for i in range(length):
+        theta = np.subtract(theta, _move(theta, X[i], y[i], k[i]), out=steps[i])
+    return steps
+
+
+def _move(theta: Floats, X: Floats, y: Floats, k: Floats) -> Floats:
+    """k · Xᵀ(Xθ − y) in every block at once, for θ (d, …), X (d, b, …) and y (b, …)."""
+    r = np.einsum("db...,d...->b...", X, theta)
+    r -= y
+    r *= k
+    move: Floats = np.einsum("db...,b...->d...", X, r)
+    return move
+
+
+def _line_steps(start: Floats, xs: Floats, ys: Floats, rows: Rows, scratch: Floats) -> Floats:
+    """`_steps` for one x and one row a step, where runs are longest. It is twice as fast.
+
+    It leaves out the column of ones, and works in place in `scratch`, (length + 3, 3, blocks).
+    Two slices of that hold the maps, one is for sums, and the others hold each step's x, y and k.
+    """
+    maps, (r, rx, _), steps = scratch[:2], scratch[2], scratch[3:]
+
+    # Going backwards, one more step in front of θ → Aθ + c is [A | c] −= k · A(1, x) ⊗ (1, x, −y).
+    maps[:] = np.eye(2, 3)[..., None]
+    map_rows = [tuple(row) for row in maps]
+    for (x, y, k), drawn in zip(steps[::-1], rows[::-1], strict=True):
+        drawn = drawn.astype(np.intp)
+        xs.take(drawn, out=x, mode="clip")
+        ys.take(drawn, out=y, mode="clip")
+        for a0, a1, c in map_rows:
+            np.multiply(a1, x, out=r)
+            r += a0
+            r *= k
+            a0 -= r
+            a1 -= np.multiply(r, x, out=rx)
+            r *= y
+            c += r
+
+    # Each step's result takes the place of its y and its x.
+    intercept, slope = _starts(maps, start)
+    for x, y, k in steps:
+        np.multiply(slope, x, out=r)
+        r += intercept
+        r -= y
+        r *= k
+        x *= r
+        intercept, slope = np.subtract(intercept, r, out=y), np.subtract(slope, x, out=x)
+    return steps[:, 1::-1]
+
+
+def _scratch(length: int, blocks: int) -> Floats:
+    """Room for `_line_steps`. Rows begin on cache lines, and do not all compete for the same."""
+    width = 3 * blocks + (8 - 3 * blocks) % 512  # one line more than whole pages
+    room = np.empty((length + 3) * width + 8)
+    room = room[-room.ctypes.data % 64 // 8 :][: (length + 3) * width]
+    return room.reshape(-1, width)[:, : 3 * blocks].reshape(-1, 3, blocks)
+
+
+def _starts(maps: Floats, start: Floats) -> Floats:
+    """Where each block begins, (d, blocks), given the blocks' maps [A | c], (d, d + 1, blocks).
+
+    Join neighbours into blocks of twice the length, solve those, and fill in between.
+    """
+    d, _, blocks = maps.shape
+    if blocks <= FEW_BLOCKS:
+        return _few_starts(maps, start)
+    first, second = maps[..., 0::2].copy(), maps[..., 1::2].copy()
+    joined = np.einsum("ijn,jkn->ikn", second[:, :d], first)
+    joined[:, d] += second[:, d]
+    starts = np.empty((d, blocks))
+    starts[:, 0::2] = even = _starts(joined, start)
+    starts[:, 1::2] = np.einsum("ijn,jn->in", first[:, :d], even) + first[:, d]
+    return starts
+
+
+def _few_starts(maps: Floats, start: Floats) -> Floats:
+    """`_starts` in fewer calls: as square matrices, each map takes in 1, 2, 4, … before it."""
+    d, _, blocks = maps.shape
+    chain = np.zeros((blocks, d + 1, d + 1))
+    chain[0, :d, d], chain[1:, :d], chain[:, d, d] = start, maps[..., :-1].transpose(2, 0, 1), 1
+    for reach in (1 << power for power in range((blocks - 1).bit_length())):
+        chain[reach:] = chain[reach:] @ chain[:-reach]
+    return chain[:, :d, d].T
