@@ -14,7 +14,7 @@ Python then loops over the steps of one block only, and numpy does the rest. In 
 the last axis counts the blocks. The constants were found by timing, and change only the speed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import isqrt
 
 import numpy as np
@@ -27,7 +27,7 @@ LEAST_STEPS = 10  # for each parameter; a shorter run does not repay the setting
 MOST_WORK = 7600  # multiplications a step, at which the scan and the loop are equally fast
 CACHED_NUMBERS = 150_000  # of the data, taken at once: few enough for the processor's cache
 LEAST_AT_ONCE = 1000  # steps; fewer would leave each numpy call too little to do
-LINE_AT_ONCE = 20 * 12_544  # steps for `_line_steps`: a whole number of blocks, so none is padded
+LINE_AT_ONCE = 250_000  # steps for `_line_steps`, whose calls each do very little for a step
 AT_ONCE_WITH_TOL = 3000  # steps, or a hundredth of the run: any taken after `tol` stops are wasted
 BLOCK_LENGTH = 20  # steps, or 5 for each parameter: long enough to make the chaining cheap
 FEW_BLOCKS = 64  # chaining this many costs more in numpy calls than in arithmetic
@@ -50,19 +50,15 @@ def fill(path: Floats, X: Floats, y: Floats, weight: float, method: Method) -> I
     if batches.full:
         batches = Batches.of(len(y), None, None)
     sampler, at_once = method.sampler(d), _at_once(d, batches.size, method)
-    scratch = np.empty((0, 0, 0))
     for done in range(0, method.steps, at_once):
         n = min(at_once, method.steps - done)
         length, blocks = _cut(n, d)
         drawn = np.broadcast_to(np.arange(len(y)), (n, len(y))) if batches.full else sampler.take(n)
         rows = _by_block(drawn, length, blocks)
         if (d, batches.size) == (2, 1):
-            if scratch.shape != (length + 3, 3, blocks):
-                scratch = _scratch(length, blocks)
             firsts = np.arange(done, done + length * blocks, length, dtype=float)
-            for i in range(length):
-                np.multiply(method.rate(firsts + i), 2 * weight, out=scratch[3 + i, 2])
-            steps = _line_steps(path[done], X[:, 1], y, rows[:, 0], scratch)
+            ks = (method.rate(firsts + i) * (2 * weight) for i in range(length))
+            steps = _line_steps(path[done], X[:, 1], y, rows[:, 0], ks)
         else:
             t = np.arange(done, done + n, dtype=float)
             k = method.rate(t) * (2 * weight / batches.size)
@@ -139,21 +135,22 @@ def _move(theta: Floats, X: Floats, y: Floats, k: Floats) -> Floats:
     return move
 
 
-def _line_steps(start: Floats, xs: Floats, ys: Floats, rows: Rows, scratch: Floats) -> Floats:
-    """`_steps` for one x and one row a step, where runs are longest. It is twice as fast.
+def _line_steps(start: Floats, xs: Floats, ys: Floats, rows: Rows, ks: Iterable[Floats]) -> Floats:
+    """`_steps` for one x and one row a step, where runs are longest: up to twice as fast.
 
-    It leaves out the column of ones, and works in place in `scratch`, (length + 3, 3, blocks).
-    Two slices of that hold the maps, one is for sums, and the others hold each step's x, y and k.
+    It leaves out the column of ones, and does all its sums in place.
     """
-    maps, (r, rx, _), steps = scratch[:2], scratch[2], scratch[3:]
+    length, blocks = rows.shape
+    steps, (r, rx) = np.empty((length, 3, blocks)), np.empty((2, blocks))
+    for step, drawn, k in zip(steps, rows, ks, strict=True):
+        xs.take(drawn, out=step[0], mode="clip")
+        ys.take(drawn, out=step[1], mode="clip")
+        step[2] = k
 
     # Going backwards, one more step in front of θ → Aθ + c is [A | c] −= k · A(1, x) ⊗ (1, x, −y).
-    maps[:] = np.eye(2, 3)[..., None]
+    maps = np.repeat(np.eye(2, 3)[..., None], blocks, axis=2)
     map_rows = [tuple(row) for row in maps]
-    for (x, y, k), drawn in zip(steps[::-1], rows[::-1], strict=True):
-        drawn = drawn.astype(np.intp)
-        xs.take(drawn, out=x, mode="clip")
-        ys.take(drawn, out=y, mode="clip")
+    for x, y, k in steps[::-1]:
         for a0, a1, c in map_rows:
             np.multiply(a1, x, out=r)
             r += a0
@@ -173,14 +170,6 @@ def _line_steps(start: Floats, xs: Floats, ys: Floats, rows: Rows, scratch: Floa
         x *= r
         intercept, slope = np.subtract(intercept, r, out=y), np.subtract(slope, x, out=x)
     return steps[:, 1::-1]
-
-
-def _scratch(length: int, blocks: int) -> Floats:
-    """Room for `_line_steps`. Rows begin on cache lines, and do not all compete for the same."""
-    width = 3 * blocks + (8 - 3 * blocks) % 512  # one line more than whole pages
-    room = np.empty((length + 3) * width + 8)
-    room = room[-room.ctypes.data % 64 // 8 :][: (length + 3) * width]
-    return room.reshape(-1, width)[:, : 3 * blocks].reshape(-1, 3, blocks)
 
 
 def _starts(maps: Floats, start: Floats) -> Floats:
