@@ -1,11 +1,9 @@
 """What a lesson is made of."""
 
-import inspect
-import pkgutil
 from dataclasses import dataclass
 
-from gd_lab.errors import InputError
 from gd_lab.lessons.claims import Claim
+from gd_lab.lessons.source import code_of
 from gd_lab.runs.experiment import Experiment
 from gd_lab.settings import Settings
 from gd_lab.text.numbers import number
@@ -51,16 +49,3 @@ class Lesson:
     def code(self) -> str | None:
         """The source that is really running."""
         return code_of(self.source) if self.source else None
-
-
-def code_of(name: str) -> str:
-    """The source of a function in gd_core. A lesson can show, and import, nothing else."""
-    parts = name.split(".")
-    try:
-        if parts[0] == "gd_core" and not any(part.startswith("__") for part in parts):
-            found = pkgutil.resolve_name(name)
-            if inspect.isfunction(found) and found.__module__.startswith("gd_core."):
-                return inspect.cleandoc("\n" + inspect.getsource(found))
-    except (AttributeError, ImportError, ValueError):
-        pass
-    raise InputError(f"source must name a function in gd_core, like gd_core.decay, not “{name}”.")

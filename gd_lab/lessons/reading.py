@@ -7,7 +7,8 @@ from urllib.parse import parse_qs
 
 from gd_lab.errors import InputError
 from gd_lab.lessons import claims
-from gd_lab.lessons.lesson import Challenge, Lesson, code_of
+from gd_lab.lessons.lesson import Challenge, Lesson
+from gd_lab.lessons.source import code_of, migrated
 from gd_lab.settings import TABLE, Settings, names_in, strictly
 
 Table = dict[str, Any]
@@ -47,8 +48,8 @@ def _lesson(table: Table) -> Lesson:
         raise InputError("options must be 2 or 3 different answers.")
     if table["answer"] not in options:
         raise InputError(f"answer must repeat one of the options, not “{table['answer']}”.")
-    if table["source"]:
-        code_of(table["source"])
+    if source := migrated(table["source"]):
+        code_of(source)
     settings = _laid_over(Settings(), table["settings"], tuple(TABLE), "settings")
     if (view == "compare") != bool(settings["pin"]):
         raise InputError("The compare view needs a pin for each run, and no other view takes one.")
@@ -64,7 +65,7 @@ def _lesson(table: Table) -> Lesson:
         options=options,
         answer=options.index(table["answer"]),
         why=table["why"],
-        source=table["source"] or None,
+        source=source or None,
         challenge=_challenge(_checked(table["challenge"], CHALLENGE, "challenge."), shared, view),
         runs=tuple(runs),
         claims=tuple(claims.parse(text, len(runs)) for text in table["claims"]),
