@@ -16,7 +16,7 @@ def test_the_reference_has_a_row_for_every_setting_and_example():
 
 
 @pytest.mark.parametrize(
-    "doc", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda doc: doc.name
+    "doc", sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]), ids=lambda doc: doc.name
 )
 def test_links_between_docs_lead_somewhere(doc):
     targets = re.findall(r"\]\((?!http|#)([^)#]+)", doc.read_text(encoding="utf-8"))
