@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from gd_lab.errors import InputError
-from gd_lab.export.page import as_page
+from gd_lab.export.csv_files import steps_csv
+from gd_lab.export.html_page import as_page
 from gd_lab.export.script import as_script, needs_sheet
-from gd_lab.export.sheets import steps_sheet
 from gd_lab.runs.experiment import Experiment
 
 __all__ = ["FORMATS", "files", "needs_sheet", "save"]
@@ -21,7 +21,7 @@ def files(experiment: Experiment, name: str) -> dict[str, bytes]:
         case ".py":
             return as_script(experiment, name)
         case ".csv":
-            return {name: steps_sheet(experiment)}
+            return {name: steps_csv(experiment)}
     raise InputError(f"An export's name must end in one of {', '.join(FORMATS)}, unlike “{name}”.")
 
 

@@ -3,74 +3,45 @@
 import numpy as np
 
 from gd_core import Plan
-from gd_core.stopping import PATIENCE
-from gd_lab.export import rounding
-from gd_lab.export.source import assignment, design_of, indented
+from gd_core.rules import RULES, plain
+from gd_core.schedules import SCHEDULES, constant
+from gd_core.stopping import PATIENCE, stalling
+from gd_lab.export.code_lines import Code, assignment, design_line, indented
 from gd_lab.runs.experiment import Experiment
 
-_VELOCITY = "velocity = beta * velocity + gradient"
-UPDATES = {
-    "plain": ["theta = theta - eta * gradient"],
-    "momentum": [_VELOCITY, "theta = theta - eta * velocity"],
-    "nesterov": [_VELOCITY, "theta = theta - eta * (gradient + beta * velocity)"],
-    "adagrad": [
-        "squares = squares + gradient * gradient",
-        "theta = theta - eta * (gradient / (np.sqrt(squares) + 1e-10))",
-    ],
-    "rmsprop": [
-        "squares = 0.99 * squares + 0.01 * gradient * gradient",
-        "theta = theta - eta * (gradient / (np.sqrt(squares) + 1e-8))",
-    ],
-    "adam": [
-        "velocity = beta * velocity + (1 - beta) * gradient",
-        "squares = 0.999 * squares + 0.001 * gradient * gradient",
-        "v, s = velocity / (1 - beta ** (t + 1)), squares / (1 - 0.999 ** (t + 1))",
-        "theta = theta - eta * (v / (np.sqrt(s) + 1e-8))",
-    ],
-}
 STOP = [
-    "stalled = stalled + 1 if loss > best - tol else 0",
-    "best = min(best, loss)",
+    "best, stalled = stalling(loss, best, stalled, tol)",
     f"if stalled == {PATIENCE}:",
     "    break",
 ]
 BACK_TO_DATA = ["theta = theta / std  # back to the data's units", "theta[0] -= theta @ mean"]
 
 
-def descent_lines(experiment: Experiment) -> list[str]:
-    literal = rounding.steers(experiment)
-    return [
-        f"X = {design_of('x', experiment.problem.degree)}",
+def descent_lines(experiment: Experiment) -> Code:
+    plan, loop = experiment.plan, _loop(experiment)
+    lines = [
+        design_line(experiment.problem.degree),
         "m, d = X.shape",
-        *(_scaling(experiment, literal) if experiment.plan.scale else []),
-        *(_literal_preface(experiment) if literal else []),
+        *(_scaling(experiment) if plan.scale else []),
         "",
         *_start(experiment),
-        *_loop(experiment, literal),
+        *loop.lines,
         "",
-        f'print("cost =", {_cost(experiment.plan, "(X @ theta - y)")})',
-        *(BACK_TO_DATA if experiment.plan.scale else []),
+        f'print("cost =", {_cost(plan, "X", "y")})',
+        *(BACK_TO_DATA if plan.scale else []),
     ]
+    return Code(lines, loop.calls)
 
 
-def _scaling(experiment: Experiment, literal: bool) -> list[str]:
+def _scaling(experiment: Experiment) -> list[str]:
     problem = experiment.problem
     lines = [
         "mean, std = X.mean(axis=0), X.std(axis=0)",
         "mean[0], std[0] = 0, 1  # the column of ones stays as it is",
     ]
-    if literal or problem.fit.rank < problem.d:  # a constant column has no std to divide by
+    if problem.fit.rank < problem.d:  # a column may be constant, with no std to divide by
         lines = [*assignment("mean", problem.mean), *assignment("std", problem.std)]
     return [*lines, "X = (X - mean) / std"]
-
-
-def _literal_preface(experiment: Experiment) -> list[str]:
-    problem = experiment.problem
-    lines = ["", "# Rounding errors can grow in this run, so its sums are done in the lab's order."]
-    if experiment.batches.full:
-        lines += ["# The d rows of R and q, from a QR of X, have the gradient of all m rows."]
-        lines += [*assignment("R", problem.bowl.R), *assignment("q", problem.bowl.q)]
-    return lines
 
 
 def _start(experiment: Experiment) -> list[str]:
@@ -87,59 +58,87 @@ def _start(experiment: Experiment) -> list[str]:
     ]
 
 
-def _loop(experiment: Experiment, literal: bool) -> list[str]:
+def _loop(experiment: Experiment) -> Code:
     """Epochs of steps. A full batch has one step in each, and needs no inner loop."""
     plan, batches = experiment.plan, experiment.batches
-    tol = plan.tol is not None and not rounding.blurs_tol(experiment)
-    cut = experiment.steps < (plan.epochs or 0) * batches.per_epoch
-    escaped = cut and experiment.record.outcome == "diverged"
-    epochs, why = plan.epochs, ""
-    if escaped or (cut and not tol):
-        epochs, tol = -(-experiment.steps // batches.per_epoch), False
-        why = f"  # the lab stopped here, as {'the run diverged' if escaped else 'tol was met'}"
-
-    constants, rate = _rate(plan)
-    update = [*rate, *UPDATES[plan.rule]]
-    setup, stop = [constants, *_memory(plan)], STOP if tol else []
-    if tol:
+    epochs, comment, tests_tol = _length(experiment)
+    setup, update = _update(plan)
+    calls, stop = update.calls, []
+    if tests_tol:
         setup.append(f"tol, best, stalled = {plan.tol}, np.inf, 0")
-    if batches.full:
-        loss = [f"loss = {_cost(plan, '(X @ theta - y)')}"] if tol else []
-        epoch = [*loss, *_gradient(experiment, literal), *update]
-        return [*setup, f"for t in range({epochs}):{why}", *indented(epoch + stop)]
+        calls, stop = [*calls, stalling], STOP
+    two = 2 if plan.cost == "mse" else 1
 
-    step = [*_gradient(experiment, literal), *update]
-    if tol:
-        step.append(f"losses.append({_cost(plan, 'errors')})")
-    partial = experiment.steps % batches.per_epoch
-    if rate or partial or plan.rule == "adam":
+    if batches.full:
+        epoch = [
+            *([f"loss = {_cost(plan, 'X', 'y')}"] if tests_tol else []),
+            f"gradient = {two} / m * X.T @ (X @ theta - y)",
+            *update.lines,
+        ]
+        return Code([*setup, f"for t in range({epochs}):{comment}", *indented(epoch + stop)], calls)
+
+    step = [
+        *([f"losses.append({_cost(plan, 'X_b', 'y_b')})"] if tests_tol else []),
+        f"gradient = {two} / len(y_b) * X_b.T @ (X_b @ theta - y_b)",
+        *update.lines,
+    ]
+    ends_mid_epoch = experiment.steps % batches.per_epoch
+    if update.calls or ends_mid_epoch:  # a rule and a schedule are both told the step's number
         setup.append("t = 0")
         step.append("t += 1")
-    if partial:
+    if ends_mid_epoch:
         step += [f"if t == {experiment.steps}:", "    break"]
     epoch = [*_batches(experiment), *indented(step)]
-    if tol:
+    if tests_tol:
         epoch = ["losses = []", *epoch, "loss = np.mean(losses)"]
     if batches.size > 1:
         setup.append(f"batch_size = {batches.size}")
-    return [*setup, f"for epoch in range({epochs}):{why}", *indented(epoch + stop)]
+    return Code([*setup, f"for epoch in range({epochs}):{comment}", *indented(epoch + stop)], calls)
 
 
-def _rate(plan: Plan) -> tuple[str, list[str]]:
-    """The line before the loop, and the line in each step if the rate changes."""
-    if plan.schedule == "decay":
-        below = "t + (1 + t1)" if plan.first_t else "t + t1"
-        return f"t0, t1 = {plan.t0}, {plan.t1}", [f"eta = t0 / ({below})"]
-    if plan.schedule == "invscaling":
-        return f"eta0 = {plan.eta}", ["eta = eta0 / np.sqrt(np.sqrt(t + 1))"]
-    return f"eta = {plan.eta}", []
+def _length(experiment: Experiment) -> tuple[int, str, bool]:
+    """The epochs to loop over, a comment if they are fewer than planned, and whether to test tol.
+
+    Where the script could not find the run's end for itself, it is told the lab's.
+    """
+    plan, per_epoch = experiment.plan, experiment.batches.per_epoch
+    tests_tol = plan.tol is not None and not _tol_is_lost_in_rounding(experiment)
+    ended_early = experiment.steps < (plan.epochs or 0) * per_epoch
+    diverged = experiment.record.outcome == "diverged"
+    if ended_early and (diverged or not tests_tol):
+        why = "the run diverged" if diverged else "tol was met"
+        return -(-experiment.steps // per_epoch), f"  # the lab stopped here, as {why}", False
+    return plan.epochs or 0, "", tests_tol
 
 
-def _memory(plan: Plan) -> list[str]:
-    """What the rule carries from step to step."""
-    update = " ".join(UPDATES[plan.rule])
-    values = {"beta": plan.beta, "velocity": "np.zeros(d)", "squares": "np.zeros(d)"}
-    return [f"{name} = {value}" for name, value in values.items() if name in update]
+def _tol_is_lost_in_rounding(experiment: Experiment) -> bool:
+    """Whether `tol` is finer than the last digits of a loss that hardly changes any more."""
+    problem, cost = experiment.problem, experiment.cost
+    rounding = 1e-12 * max(cost, np.sqrt(cost) * np.abs(problem.y).max())
+    same_rows = experiment.batches.full or experiment.plan.sampling == "ordered"
+    settles = same_rows or cost < 1e-12 * problem.unit
+    return bool((experiment.plan.tol or 0) <= rounding and settles)
+
+
+def _update(plan: Plan) -> tuple[list[str], Code]:
+    """The lines before the loop, and those that move θ in each step."""
+    schedule, rule = SCHEDULES[str(plan.schedule)], RULES[plan.rule].step
+    update = Code([])
+    if schedule.make is constant:
+        setup = [f"eta = {plan.eta}"]
+    else:
+        settings = ", ".join(f"{name}={getattr(plan, name)}" for name in schedule.settings)
+        setup = [f"schedule = {schedule.make.__name__}({settings})"]
+        update = Code(["eta = schedule(float(t))"], [schedule.make])
+    if rule is plain:
+        return setup, Code([*update.lines, "theta = theta - eta * gradient"], update.calls)
+    setup.append("v = s = np.zeros(d)  # what the rule remembers: a velocity, and squares")
+    lines = [
+        *update.lines,
+        f"direction, v, s = {rule.__name__}(gradient, v, s, t + 1, {plan.beta})",
+        "theta = theta - eta * direction",
+    ]
+    return setup, Code(lines, [*update.calls, rule])
 
 
 def _batches(experiment: Experiment) -> list[str]:
@@ -164,18 +163,5 @@ def _batches(experiment: Experiment) -> list[str]:
     ]
 
 
-def _gradient(experiment: Experiment, literal: bool) -> list[str]:
-    two, full = 2 if experiment.plan.cost == "mse" else 1, experiment.batches.full
-    X, y, factor = ("X", "y", f"{two} / m") if full else ("X_b", "y_b", f"{two} / len(y_b)")
-    if not literal:
-        return [f"errors = {X} @ theta - {y}", f"gradient = {factor} * {X}.T @ errors"]
-    if full:
-        X, y, factor = "R", "q", str(two)
-    return [
-        f"errors = sum({X}.T * theta[:, None]) - {y}",
-        f"gradient = sum({X} * ({factor} * errors)[:, None])",
-    ]
-
-
-def _cost(plan: Plan, errors: str) -> str:
-    return f"np.mean({errors} ** 2){' / 2' if plan.cost == 'half' else ''}"
+def _cost(plan: Plan, X: str, y: str) -> str:
+    return f"np.mean(({X} @ theta - {y}) ** 2){' / 2' if plan.cost == 'half' else ''}"

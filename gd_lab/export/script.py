@@ -4,10 +4,11 @@ import textwrap
 from pathlib import Path
 
 from gd_core.arrays import Floats
+from gd_lab.export.code_lines import Code, assignment
+from gd_lab.export.core_source import definitions
+from gd_lab.export.csv_files import data_csv
 from gd_lab.export.descent_lines import descent_lines
 from gd_lab.export.exact_lines import exact_lines
-from gd_lab.export.sheets import data_sheet
-from gd_lab.export.source import assignment
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.study import Study
 from gd_lab.text.names import short
@@ -32,26 +33,38 @@ def as_script(experiment: Experiment, name: str) -> dict[str, bytes]:
     large = needs_sheet(experiment)
     sheet = f"{Path(name).stem}-data.csv"
     method = exact_lines(experiment.problem) if solver == "svd" else descent_lines(experiment)
-    imports = ["from math import comb"] if any("comb(" in line for line in method) else []
-    imports += ["from pathlib import Path"] if large else []
+    imports, helpers = _preamble(method, reads_a_file=large)
     lines = [
         f'"""Least squares by {METHODS[solver]}, exported from Gradient Descent Lab."""',
         "",
-        *([*imports, ""] if imports else []),
-        "import numpy as np",
+        *imports,
         "",
         *_about(study),
         *(_read(study.data.x, sheet) if large else _held(study.data.x, study.data.y)),
         "",
-        *method,
+        *helpers,
+        *method.lines,
         'print("theta =", theta.tolist())',
         "",
     ]
-    return {name: "\n".join(lines).encode()} | ({sheet: data_sheet(study.data)} if large else {})
+    return {name: "\n".join(lines).encode()} | ({sheet: data_csv(study.data)} if large else {})
+
+
+def _preamble(method: Code, reads_a_file: bool) -> tuple[list[str], list[str]]:
+    """The script's imports, and the functions and constants that it takes from gd_core."""
+    numpy, taken = "import numpy as np", definitions(*method.calls)
+    imports = {text for text in taken if text.startswith(("import ", "from "))}
+    helpers = [f"\n{text}\n" for text in taken if text not in imports]
+    others = sorted((imports | {"from pathlib import Path"} if reads_a_file else imports) - {numpy})
+    return [*others, "", numpy] if others else [numpy], [*helpers, ""] if helpers else []
 
 
 def _about(study: Study) -> list[str]:
-    """Names appear only here: escaped by repr, in comments, and below any coding cookie's line."""
+    """Comments on the data: the only place where a column's name appears.
+
+    `repr` escapes line breaks, so a name cannot become code. And these lines come after the first
+    two, where Python would take a name like "coding: utf-16" for the file's encoding.
+    """
     data, said = study.data, []
     if (data.x_names, data.y_name) != (("x",), "y"):
         names = ", ".join(repr(short(name, 60)) for name in data.x_names)

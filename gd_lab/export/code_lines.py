@@ -1,8 +1,18 @@
 """Pieces of Python source that both kinds of script are made of."""
 
 import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from gd_core.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Code:
+    """Lines of a script, and the functions of gd_core that they call, for the script to define."""
+
+    lines: list[str]
+    calls: Sequence[Callable[..., object]] = ()
 
 
 def indented(lines: list[str]) -> list[str]:
@@ -23,8 +33,8 @@ def assignment(name: str, values: Floats) -> list[str]:
     return [f"{name} = np.array([", *indented(wrapped), "])"]
 
 
-def design_of(x: str, degree: int) -> str:
-    """The expression for the design matrix of the variable called `x`."""
+def design_line(degree: int) -> str:
+    """The line that makes the design matrix X out of x."""
     if degree > 1:
-        return f"np.vander({x}, {degree + 1}, increasing=True)  # the powers 0 to {degree}"
-    return f"np.column_stack([np.ones(len(y)), {x}])"
+        return f"X = np.vander(x, {degree + 1}, increasing=True)  # the powers 0 to {degree}"
+    return "X = np.column_stack([np.ones(len(y)), x])"

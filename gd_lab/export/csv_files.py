@@ -10,13 +10,13 @@ from gd_core.datasets import Dataset
 from gd_lab.runs.experiment import Experiment
 
 
-def steps_sheet(experiment: Experiment) -> bytes:
-    """A row for the start and for every step. The record holds only some, so the run is redone."""
+def steps_csv(experiment: Experiment) -> bytes:
+    """A row for the start and for every step. Only some were kept, so the run is redone."""
     run = experiment.plan.run(experiment.study.problem)
     steps, thetas = np.arange(run.steps + 1), run.problem.to_data(run.path)
     thetas[-1] = experiment.theta  # SVD's answer loses digits on its way through the scaling
     held = experiment.held_out_costs(run.path)
-    return _sheet(
+    return _csv(
         {
             "step": steps,
             "epoch": experiment.epochs(steps),
@@ -28,11 +28,11 @@ def steps_sheet(experiment: Experiment) -> bytes:
     )
 
 
-def data_sheet(data: Dataset) -> bytes:
-    return _sheet({f"x{j}": x for j, x in enumerate(data.x.T, start=1)} | {"y": data.y})
+def data_csv(data: Dataset) -> bytes:
+    return _csv({f"x{j}": x for j, x in enumerate(data.x.T, start=1)} | {"y": data.y})
 
 
-def _sheet(columns: Mapping[str, Floats | Ints]) -> bytes:
+def _csv(columns: Mapping[str, Floats | Ints]) -> bytes:
     """Each number in the fewest digits that give it back exactly. A NaN is an empty cell."""
     import pyarrow.csv  # slow to import, and several times as fast as pandas at writing
 
