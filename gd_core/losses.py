@@ -14,7 +14,24 @@ class Loss:
     derivative: Callable[[Floats, Floats], Floats]
 
 
+def squared_error(prediction: Floats, y: Floats) -> Floats:
+    return (prediction - y) ** 2
+
+
+def squared_error_slope(prediction: Floats, y: Floats) -> Floats:
+    return 2 * (prediction - y)
+
+
+def half_squared_error(prediction: Floats, y: Floats) -> Floats:
+    return (prediction - y) ** 2 / 2
+
+
+def half_squared_error_slope(prediction: Floats, y: Floats) -> Floats:
+    return prediction - y
+
+
+# No lambdas here: a long run's problem is pickled, to be sent to another process.
 LOSSES = {
-    "mse": Loss(lambda p, y: (p - y) ** 2, lambda p, y: 2 * (p - y)),
-    "half": Loss(lambda p, y: (p - y) ** 2 / 2, lambda p, y: p - y),
+    "mse": Loss(squared_error, squared_error_slope),
+    "half": Loss(half_squared_error, half_squared_error_slope),
 }

@@ -118,6 +118,12 @@ def test_descend_draws_the_run():
     assert_shows_the_last_theta(shown.text + str(shown.tables))
 
 
+def test_a_run_long_enough_for_a_process_of_its_own_is_drawn_too():
+    shown = Page(f"{NEW}&eta=0.0001&t1=20000&beta=0.5&epochs=60000&scale=off")
+    theta = plain_loop(eta=0.0001, t1=20000, epochs=60000)[-1]
+    assert all(f"{value:.4g}" in shown.text + str(shown.tables) for value in theta)
+
+
 def test_compare_races_it():
     shown = Page(f"{GIVEN}&pin=eta%3D0.1", "compare")
     assert_shows_the_last_theta(str(shown.scene["explanation"]["table"]))
@@ -127,3 +133,4 @@ def test_the_learning_rate_page_sweeps_its_eta():
     scene = Page(GIVEN, "learning_rate").scene
     assert scene["kind"] == "rates"
     assert "eta" in scene["rate_slider"].values()
+    assert "t1: η has halved" in [trace.get("name") for trace in scene["panels"][2]["traces"]]

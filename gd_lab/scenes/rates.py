@@ -45,8 +45,9 @@ def scene(experiment: Experiment, swept: RateSweep, settings: Settings) -> Scene
     bowl.add_landmarks()
 
     facts = best_and_limit(swept)
-    # With decay, a starting rate is set through t0.
-    name, scale = ("t0", (plan.t1 or 0) + plan.first_t) if plan.t0 else ("eta", 1)
+    # The slider sets a starting rate through the setting that the rate is proportional to.
+    name = "t0" if "t0" in plan.takes else "eta"
+    scale = getattr(plan, name) / plan.rate_at(0)
     values = [f"{eta * scale:.4g}" for eta in etas]
     return Scene(
         kind="rates",
@@ -126,7 +127,8 @@ def _schedule(experiment: Experiment, etas: Floats, limit: float) -> Panel:
         traces.append(
             lines(LIMIT_COLOR, 2, "dash", "limit", x=np.array(x_axis["range"]), y=np.full(2, limit))
         )
-    if plan.t0 and plan.t1 and plan.t1 < last:
+    halved = plan.t1 and np.isclose(plan.rate_at(plan.t1 + plan.first_t), plan.rate_at(0) / 2)
+    if halved and plan.t1 and plan.t1 < last:
         x = np.full(2, on_clock_axis(np.array(plan.t1)))
         traces.append(lines(INK, 1, "dot", "t1: η has halved", x=x, y=np.array([0, 9 * top])))
     window = np.array([0, max(top, 1.1 * plan.rate_at(0))])

@@ -33,8 +33,8 @@ def edited(settings: Settings, used: Plan | None, name: str, value: Any) -> Sett
         settings = settings.without(*(SCHEDULES[value].unused_rates if value else RATES))
     elif name in RATES and value and used:
         # What auto chose is written down, or the rest would shift under the new rate.
-        others = {rate: getattr(used, rate) for rate in RATES if rate in used.takes}
-        settings = settings.changed(scale=used.scale, **(others if name in others else {}))
+        rates = {rate: getattr(used, rate) for rate in RATES if rate in used.takes}
+        settings = settings.changed(scale=used.scale, **(rates if name in rates else {}))
     elif name == "point" and value:
         value = tuple({point[0]: point for point in settings["point"] + value}.values())
         if len(value) > MAX_POINTS:

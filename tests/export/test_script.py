@@ -96,7 +96,7 @@ def test_a_run_that_ends_early_ends_at_the_same_step(solver, query):
 
 @pytest.mark.parametrize("rule", ["rmsprop", "adam"])
 @pytest.mark.parametrize("solver", ["batch", "minibatch&sampling=ordered&batch=50"])
-def test_a_chaotic_run_ends_within_a_few_steps_of_the_same_theta(rule, solver):
+def test_a_chaotic_run_ends_within_two_steps_of_the_same_theta(rule, solver):
     run = experiment(f"rule={rule}&solver={solver}&eta=0.01&epochs=2500")
     assert_repeats(run, atol=0.02)
 
