@@ -45,7 +45,10 @@ WANDER = """([panel, x, y]) => {
   };
   requestAnimationFrame(next);
 }"""
-RACE = "pin=solver%3Dsgd%26epochs%3D50&pin=solver%3Dminibatch%26epochs%3D1000&eta=0.01&epochs=5000"
+RACE = (
+    "pin=solver%3Dsgd%26epochs%3D50&pin=solver%3Dminibatch%26epochs%3D1000"
+    "&pin=eta%3D0.01%26epochs%3D5000"
+)
 PLAYED = [
     ("Descend, 1,000 batch steps", "?preset=batch", 55),
     ("Descend, 5,000 SGD steps", "?preset=sgd", 55),

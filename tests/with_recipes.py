@@ -125,7 +125,7 @@ def test_a_run_long_enough_for_a_process_of_its_own_is_drawn_too():
 
 
 def test_compare_races_it():
-    shown = Page(f"{GIVEN}&pin=eta%3D0.1", "compare")
+    shown = Page(f"{GIVEN}&pin=eta%3D0.1", "compare").press("Add the current run")
     assert_shows_the_last_theta(str(shown.scene["explanation"]["table"]))
 
 

@@ -43,7 +43,7 @@ class Lesson:
     why: str
     source: str | None  # the dotted name of a function in gd_core
     challenge: Challenge
-    runs: tuple[Settings, ...]  # one for each pin in a comparison, and otherwise `settings`
+    runs: tuple[Settings, ...]  # those that race in a comparison, and otherwise `settings`
     claims: tuple[Claim, ...]
 
     def code(self) -> str | None:

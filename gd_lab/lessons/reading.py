@@ -1,5 +1,6 @@
 """A lesson's file -> a Lesson, or an InputError that says what to mend."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,8 @@ from gd_lab.errors import InputError
 from gd_lab.lessons import claims
 from gd_lab.lessons.lesson import Challenge, Lesson
 from gd_lab.lessons.source import code_of, migrated
+from gd_lab.runs import race
+from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, Settings, names_in, strictly
 
 Table = dict[str, Any]
@@ -51,12 +54,15 @@ def _lesson(table: Table) -> Lesson:
     if source := migrated(table["source"]):
         code_of(source)
     settings = _laid_over(Settings(), table["settings"], tuple(TABLE), "settings")
-    if (view == "compare") != bool(settings["pin"]):
-        raise InputError("The compare view needs a pin for each run, and no other view takes one.")
+    if settings["pin"] and view != "compare":
+        raise InputError('Pins need view = "compare".')
+    if view == "compare" and _is_from_compare(table["settings"], settings):
+        settings = _playable(settings.without("degree", "holdout"), view)  # Compare fits a line
+        runs = _raced(settings)
+    else:
+        shared, pins = settings.without("pin"), settings["pin"] or ("",)
+        runs = [_laid_over(shared, pin, names_in("run"), "A pin") for pin in pins]
     shared = settings.without("pin")
-    runs = [_laid_over(shared, pin, names_in("run"), "A pin") for pin in settings["pin"]] or [
-        shared
-    ]
     return Lesson(
         title=table["title"],
         view=view,
@@ -70,6 +76,20 @@ def _lesson(table: Table) -> Lesson:
         runs=tuple(runs),
         claims=tuple(claims.parse(text, len(runs)) for text in table["claims"]),
     )
+
+
+def _is_from_compare(link: str, settings: Settings) -> bool:
+    """Whether the runs are those that Compare races, and not pins written as changes to the rest.
+
+    The Pin button names the data in each pin, which a pin that is laid over the rest cannot.
+    """
+    pins, page = settings["pin"], link.partition("?")[0].rstrip("/").rpartition("/")[2]
+    return page == "compare" or not pins or any("data" in parse_qs(pin) for pin in pins)
+
+
+def _raced(settings: Settings) -> list[Settings]:
+    entrants = race.entrants(settings, prepare(settings, straight=True).problem)
+    return [settings.without("preset", "pin").changed(**vars(each.plan)) for each in entrants]
 
 
 def _challenge(table: Table, shared: Settings, lesson_view: str) -> Challenge:
@@ -111,6 +131,8 @@ def _view(view: str, *more: str) -> str:
 
 def _laid_over(under: Settings, query: str, allowed: tuple[str, ...], what: str) -> Settings:
     """Unlike in a link, a misspelt name is an error. A whole link may be pasted in."""
+    if "?" not in query and re.match(r"/|https?://", query):
+        query = ""  # a link to a page, with every setting at its default
     texts = parse_qs(query.rpartition("?")[2], keep_blank_values=True)
     texts = {name.strip(): values for name, values in texts.items()}
     for name in texts.keys() - set(allowed):

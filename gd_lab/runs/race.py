@@ -1,6 +1,7 @@
-"""The Compare page's race: which runs take part, how they are timed, and which one wins."""
+"""A race, on Compare or in a lesson: which runs take part, how they are timed, and who wins."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from urllib.parse import parse_qs, urlencode
 
 import numpy as np
 
@@ -10,42 +11,78 @@ from gd_core.auto.tuning import framed
 from gd_lab.errors import InputError
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.thinning import thinned
-from gd_lab.settings import PLANNED, Settings, from_query
+from gd_lab.settings import PLANNED, TABLE, Settings, from_query, parse
 
 SOLVERS = ("batch", "sgd", "minibatch")
-SHARED = ("start", "seed")  # every run sets out from one start
+SHARED = ("data", "start", "seed")  # the race's own, whatever a pin had
 FINISH_LINE = 0.05  # a run has arrived once its cost stays within this share of the least
 
 
+@dataclass(frozen=True)
+class Entrant:
+    pin: str  # the value of `pin` that enters it
+    plan: Plan
+    moved: bool  # its random start was replaced, to be the same line as an unscaled run's
+
+
+@dataclass(frozen=True)
+class Result:
+    winners: tuple[int, ...]  # several in a tie, and none if no run arrives
+    time: float  # the steps, epochs or rows after which they have arrived
+    nbytes = 200
+
+
 def pin_of(settings: Settings) -> str:
-    """The sidebar's run, as a value of `pin`."""
-    own = Settings().changed(**{name: settings[name] for name in PLANNED if name not in SHARED})
-    return own.query or "solver=batch"
+    """The settings' run, as a value of `pin`. It notes the data, start and seed that it had."""
+    own = Settings().changed(**{name: settings[name] for name in PLANNED})
+    shared = {name: TABLE[name].spell(settings[name]) for name in SHARED}
+    return urlencode(own.texts | shared, doseq=True, safe=",")
 
 
-def plans(settings: Settings, problem: Problem) -> tuple[list[Plan], int]:
-    """The plans to race, and which of them is the sidebar's own.
+def pins_racing(settings: Settings) -> tuple[str, ...]:
+    """What races: the pinned runs or, with none pinned, the settings' run by each solver."""
+    return settings["pin"] or tuple(pin_of(settings.changed(solver=each)) for each in SOLVERS)
 
-    They are the pinned runs and the sidebar's or, with none pinned, the sidebar's by each solver.
-    """
-    now = settings.plan
-    others = [*map(_pinned, settings["pin"])] or [replace(now, solver=each) for each in SOLVERS]
-    shared = {name: getattr(now, name) for name in SHARED}
-    # SVD takes no steps to race with, so batch descent stands in for it.
-    runs = [
-        framed(problem, replace(run, solver=run.solver.replace("svd", "batch"), **shared))
-        for run in (*others, now)
-    ]
+
+def entrants(settings: Settings, problem: Problem) -> list[Entrant]:
+    """The runs that race, from one start. A run that is pinned twice races once."""
+    pins = {plan_of(pin, settings, problem): pin for pin in pins_racing(settings)}
+    first = next(iter(pins))
+    if first.start or len({plan.scale for plan in pins}) == 1:
+        return [Entrant(pin, plan, moved=False) for plan, pin in pins.items()]
     # The same random θ is a different line in each scaling, so fix it in the data's units.
-    if len({run.scale for run in runs}) > 1:
-        start = tuple(runs[-1].origin(problem.using(now.cost, False)).tolist())
-        runs = [replace(run, start=start) for run in runs]
-    return list(dict.fromkeys(runs)), list(dict.fromkeys(runs)).index(runs[-1])
+    start = tuple(first.origin(problem.using(first.cost, False)).tolist())
+    return [Entrant(pin, replace(p, start=start), bool(p.scale)) for p, pin in pins.items()]
 
 
-def _pinned(pin: str) -> Plan:
+def plan_of(pin: str, settings: Settings, problem: Problem) -> Plan:
+    """A pin's plan, with the race's start and seed."""
+    plan, start = _read(pin).plan, settings["start"]
+    if start and len(start) != problem.d:
+        start = None  # it was set on a page with another model
+    solver = plan.solver.replace("svd", "batch")  # SVD takes no steps to race with
+    return framed(problem, replace(plan, solver=solver, start=start, seed=settings["seed"]))
+
+
+def is_pinned(settings: Settings) -> bool:
+    """Whether a pin already enters the settings' own run."""
+    own = _unshared(pin_of(settings))
+    return any(_unshared(pin) == own for pin in settings["pin"])
+
+
+def overruled(pin: str, settings: Settings) -> list[str]:
+    """Which of the data, the start and the seed were different when this run was pinned."""
+    return [name for name in SHARED if name in parse_qs(pin) and _read(pin)[name] != settings[name]]
+
+
+def _unshared(pin: str) -> Plan:
+    settings, _ = parse(parse_qs(pin))  # a bad pin is for Compare to report, not for every page
+    return settings.without(*SHARED).plan
+
+
+def _read(pin: str) -> Settings:
     try:
-        return from_query(pin).plan
+        return from_query(pin)
     except InputError as error:
         raise InputError(f"In a pinned run, {error}") from None
 
@@ -63,9 +100,8 @@ def on_one_bowl(runs: list[Experiment]) -> tuple[Problem, list[Floats], list[Flo
     )
 
 
-def clock_counts(run: Experiment, clock: str) -> Ints:
-    """What the clock has counted by each recorded step of a run. See `counts_per_unit`."""
-    steps = run.record.steps
+def clock_counts(run: Experiment, clock: str, steps: Ints) -> Ints:
+    """What the clock has counted by each of these steps of a run. See `counts_per_unit`."""
     if clock == "epochs":
         return -(-steps * run.problem.m // run.batches.per_epoch)  # rounded up
     return run.batches.rows_seen(steps) if clock == "rows" else steps
@@ -82,23 +118,36 @@ def timeline(runs: list[Experiment], clock: str, most: int) -> tuple[Ints, list[
     The ticks are moments at which some run steps, and every run's end is among them. At a tick, a
     run stands at the last step that it has finished.
     """
-    counts = [clock_counts(run, clock) for run in runs]
+    counts = [clock_counts(run, clock, run.record.steps) for run in runs]
     moments = np.unique(np.concatenate(counts))
     kept = moments[thinned(len(moments), first=60, most=most)]
     ticks = np.union1d(kept, [own[-1] for own in counts])
     return ticks, [np.searchsorted(own, ticks, side="right") - 1 for own in counts]
 
 
-def winner(runs: list[Experiment], clock: str) -> tuple[int, float] | None:
-    """Which run arrives first, and after how many steps, epochs or rows. None if none arrives."""
-    arrivals = [_arrival(run, clock) for run in runs]
-    first = int(np.argmin(arrivals))
-    return (first, arrivals[first]) if np.isfinite(arrivals[first]) else None
+def margin(problem: Problem) -> float:
+    """How far above the least cost a run may be, and have arrived. The least may be 0."""
+    return max(FINISH_LINE * problem.least_cost, 1e-6 * problem.unit)
 
 
-def _arrival(run: Experiment, clock: str) -> float:
-    least = run.problem.least_cost
-    near = least + max(FINISH_LINE * least, 1e-6 * run.problem.unit)  # the least may be 0
-    last_away = np.flatnonzero(run.record.costs > near).max(initial=-1)
-    count = np.r_[clock_counts(run, clock), np.inf][last_away + 1]
+def result(runs: list[Experiment], clock: str) -> Result:
+    """Who arrives first, to stay until its last step."""
+    # A record skips steps, so it only says how soon a run could have arrived. Those that could
+    # still win are taken again, to look at every step.
+    soonest = [_arrival(run, clock, run.record.steps, run.record.costs) for run in runs]
+    times = np.full(len(runs), np.inf)
+    for i in np.argsort(soonest):
+        if np.isfinite(soonest[i]) and soonest[i] <= times.min():
+            run, steps = runs[i], np.arange(runs[i].steps + 1)
+            times[i] = _arrival(run, clock, steps, run.plan.run(run.problem).costs_at(steps))
+    winners = np.flatnonzero(np.isfinite(times) & (times == times.min()))
+    return Result(tuple(winners.tolist()), float(times.min()))
+
+
+def _arrival(run: Experiment, clock: str, steps: Ints, costs: Floats) -> float:
+    """The clock, one step after the last of these at which the run is short of the finish line."""
+    away = costs > run.problem.least_cost + margin(run.problem)
+    if away[-1] or run.record.outcome == "diverged":
+        return np.inf
+    (count,) = clock_counts(run, clock, np.array([steps[away].max(initial=-1) + 1]))
     return float(count) / counts_per_unit(run.problem, clock)

@@ -1,69 +1,111 @@
 """The Compare page's race in words: the runs' names, the winner and the results."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from gd_lab.errors import InputError
+from gd_core import Plan
+from gd_core.rules import RULES
 from gd_lab.runs import race
 from gd_lab.runs.experiment import Experiment
-from gd_lab.settings import from_query
+from gd_lab.settings import Settings
 from gd_lab.text import sentences
-from gd_lab.text.names import short, title
+from gd_lab.text.names import title
 from gd_lab.text.numbers import counted, number, vector
 
 
-def pin_label(pin: str) -> str:
-    """A pin in a few words."""
-    try:
-        own = from_query(pin)
-    except InputError:
-        return short(pin)
-    named = {"η" if name == "eta" else name: texts[0] for name, texts in own.texts.items()}
-    rest = (f"{name} {text}" for name, text in named.items() if name != "solver")
-    return ", ".join([title("solver", own["solver"]), *rest])
+def _facets(plan: Plan) -> dict[str, str]:
+    """All that can tell a run from another, most telling first. What it has no use for is empty."""
+    return {
+        "solver": title("solver", plan.solver) + f" {plan.batch}" * (plan.solver == "minibatch"),
+        "rule": title("rule", plan.rule),
+        "scale": "standardised" if plan.scale else "unscaled",
+        "cost": f"{plan.cost} cost",
+        "rate": sentences.rate(plan),
+        "beta": f"β = {plan.beta:g}" * RULES[plan.rule].uses_beta,
+        "sampling": title("sampling", plan.sampling or "").lower() * (plan.solver != "batch"),
+        "tol": "" if plan.tol is None else f"tol {number(plan.tol)}",
+        "epochs": counted(plan.epochs or 0, "epoch"),
+        "first_t": "t from 1" * (plan.first_t and "first_t" in plan.takes),
+        "seed": f"seed {plan.seed}",
+    }
 
 
 def labels(runs: list[Experiment]) -> list[str]:
-    """Names that say only what differs between the runs."""
-    plans = [run.plan for run in runs]
-    facets = [
-        [f"{title('solver', p.solver)}{f' {p.batch}' * (p.solver == 'minibatch')}" for p in plans],
-        [title("rule", p.rule) for p in plans],
-        ["standardised" if p.scale else "unscaled" for p in plans],
-        [sentences.rate(p) for p in plans],
-        [f"{p.cost} cost" for p in plans],
-        [f"β = {p.beta:g}" for p in plans],
-        [title("sampling", p.sampling or "").lower() for p in plans],
-        [counted(p.epochs or 0, "epoch") for p in plans],
-    ]
-    names: list[tuple[str, ...]] = [() for _ in plans]
-    for facet in facets:
-        longer = [(*name, part) for name, part in zip(names, facet, strict=True)]
-        if len(set(longer)) > len(set(names)):
-            names = longer
-    return [", ".join(name) or solver for name, solver in zip(names, facets[0], strict=True)]
+    """A different name for each run.
+
+    It has any rule that is not plain, any solver, scaling or cost that differs, and as little
+    else as tells the runs apart.
+    """
+    facets = [_facets(run.plan) for run in runs]
+    differing = [key for key in facets[0] if len({each[key] for each in facets}) > 1]
+    keys = [key for key in differing if key in ("solver", "scale", "cost")]
+    if any(run.plan.rule != "plain" for run in runs):
+        keys.append("rule")
+
+    def names(keys: list[str]) -> list[str]:
+        return [", ".join(v for k, v in each.items() if v and k in keys) for each in facets]
+
+    for key in differing:
+        if len(set(names([*keys, key]))) > len(set(names(keys))):
+            keys.append(key)
+    found = names(keys) if all(names(keys)) else names([*keys, "solver"])
+    return [name + f" (run {i})" * (found.count(name) > 1) for i, name in enumerate(found, 1)]
 
 
-def winner(runs: list[Experiment], clock: str) -> tuple[str, str]:
+def recipe(run: Experiment, name: str) -> str:
+    """A run's name, and the solver, rate and length that it leaves out. Auto may have set them."""
+    facets, taken = _facets(run.plan), int(run.epochs(run.record.steps)[-1])
+    stopped = taken < (run.plan.epochs or 0)
+    length = f"stopped after {counted(taken, 'epoch')}" if stopped else facets["epochs"]
+    said = name.partition(" (run ")[0]
+    rest = [part for part in (facets["solver"], facets["rate"], length) if part not in said]
+    return f"{name}: {', '.join(rest)}" if rest else name
+
+
+def winner(runs: list[Experiment], result: race.Result, clock: str) -> tuple[str, str]:
     """Who won: a few words, and the rest of the sentence."""
+    problem, names = runs[0].problem, labels(runs)
     goal = f"within {100 * race.FINISH_LINE:g} % of the least cost"
-    if (won := race.winner(runs, clock)) is None:
+    if race.margin(problem) > race.FINISH_LINE * problem.least_cost:
+        goal = "near the least cost of about 0"
+    if not result.winners:
         return "No run", f" settles {goal}."
-    first, count = won
-    unit = {"steps": "step", "epochs": "epoch", "rows": "row"}[clock] + "s" * (count != 1)
-    return (
-        f"{title('clock', clock)}, {labels(runs)[first]} wins",
-        f": it is {goal} from {number(count, 3)} {unit} on.",
-    )
+    unit = {"steps": "step", "epochs": "epoch", "rows": "row"}[clock] + "s" * (result.time != 1)
+    since = f"{number(result.time)} {unit} on" if result.time else "the start"
+    who, rest = _listed([names[i] for i in result.winners]), f"{goal} from {since}."
+    if len(runs) == 1:
+        return f"{who} runs alone", f": it is {rest}"
+    if len(result.winners) == 1:
+        return f"{title('clock', clock)}, {who} wins", f": it is {rest}"
+    who = f"all {len(runs)} runs" if len(result.winners) == len(runs) else who
+    return f"{title('clock', clock)}, {who} tie", f": they are {rest}"
 
 
-def recipes(runs: list[Experiment]) -> str:
-    """The rate and the length of each run, since auto may have chosen them."""
-    if len(runs) > 3 or len({run.plan.solver for run in runs}) < len(runs):
-        return "The sidebar sets the last run, and the start and the seed of them all."
-    return " ".join(
-        f"{name}: {sentences.rate(run.plan)}, {counted(run.plan.epochs or 0, 'epoch')}."
-        for name, run in zip(labels(runs), runs, strict=True)
-    )
+def lineup(entrants: list[race.Entrant], runs: list[Experiment], settings: Settings) -> list[str]:
+    """What races, and where the race has made a run differ from the same run alone."""
+    names = labels(runs)
+    if not settings["pin"]:
+        return ["The three solvers race.", *(f"{each}." for each in map(recipe, runs, names))]
+    said = ["Only pinned runs race, on the current data, start and seed."]
+    changes = [race.overruled(each.pin, settings) + ["start"] * each.moved for each in entrants]
+    changed: dict[str, list[str]] = {}
+    for name, change in zip(names, changes, strict=True):
+        if change:
+            changed.setdefault(_listed(list(dict.fromkeys(change))), []).append(name)
+    for what, who in changed.items():
+        whom = "every run" if len(who) == len(runs) > 1 else _listed(who)
+        said.append(f"Alone, {whom} had a different {what.replace('data', 'data set')}.")
+    return said
+
+
+def _listed(parts: Sequence[str]) -> str:
+    """
+    >>> _listed(["SGD"]), _listed(["Batch", "SGD, Adam", "SGD"])
+    ('SGD', 'Batch; SGD, Adam and SGD')
+    """
+    mark = "; " if any("," in part for part in parts) else ", "
+    return " and ".join(filter(None, [mark.join(parts[:-1]), parts[-1]]))
 
 
 def results(runs: list[Experiment]) -> list[list[str]]:

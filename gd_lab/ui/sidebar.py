@@ -38,7 +38,7 @@ def draw(session: Session) -> None:
                     control(session, "batch", width=HALF)
                 control(session, "epochs", width=HALF)
             if session.page.can_pin:
-                _pin(session)
+                pin_button(session)
         more = st.expander("More", key="more", on_change="rerun")
         if more.open:
             with more:
@@ -77,18 +77,24 @@ def _data(session: Session) -> None:
         uploads.choose_columns(session)
 
 
-def _pin(session: Session) -> None:
-    pins, pin = session.settings["pin"], race.pin_of(session.settings)
-    full = len(pins) == MAX_PINS
-    label = "Pinned" if pin in pins else f"{MAX_PINS} runs are pinned" if full else "Pin this run"
+def pin_button(session: Session, key: str = "pin") -> None:
+    """Pins the settings' run. Where three solvers race it pins all, so that none drops out."""
+    settings = session.settings
+    pinned, full = race.is_pinned(settings), len(settings["pin"]) == MAX_PINS
+    if session.racing_solvers:
+        label, pins = "Pin these three runs", race.pins_racing(settings)
+    else:
+        label = "Add the current run" if session.page.compares_runs else "Pin this run"
+        pins = (*settings["pin"], race.pin_of(settings))
+    label = "Pinned" if pinned else f"{MAX_PINS} runs are pinned" if full else label
     st.button(
         label + ("" if session.page.compares_runs else " to Compare"),
-        key="pin",
+        key=key,
         icon=":material/push_pin:",
         type="tertiary",
-        disabled=full or pin in pins,
+        disabled=full or pinned,
         on_click=session.change,
-        args=("pin", (*pins, pin)),
+        args=("pin", pins),
     )
 
 

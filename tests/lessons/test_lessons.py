@@ -94,7 +94,6 @@ def test_a_method_is_shown_as_code_that_compiles(folder):
         ("title", "titel", "titel is not a key"),
         ('"One far row"', "3", "title must be text"),
         ('"descend"', '"bowl"', "view must be one of"),
-        ('"descend"', '"compare"', "needs a pin"),
         ('"Still about 3", ', "", "2 or 3 different"),
         ('"Still about 3"', "3", "options must be a list of texts"),
         ('answer = "Less', 'answer = "Just', "answer must repeat"),

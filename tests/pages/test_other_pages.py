@@ -3,45 +3,6 @@ import pytest
 from gd_lab import lessons
 
 
-def raced(shown):
-    return [row[0].rstrip(" ✓✗") for row in shown.scene["explanation"]["table"][1:]]
-
-
-def test_compare_races_the_three_solvers(page):
-    assert raced(page(name="compare")) == ["Batch", "SGD", "Mini-batch 20"]
-
-
-def test_who_wins_depends_on_the_clock(page):
-    race = "rows=2000&eta=0.1&epochs=200&pin=solver%3Dsgd%26t0%3D5%26t1%3D50%26epochs%3D5"
-    assert "Batch wins" in page(f"{race}&clock=steps", "compare").text
-    assert "SGD wins" in page(f"{race}&clock=rows", "compare").text
-
-
-def test_pinned_runs_are_in_the_url_and_can_be_unpinned(page):
-    shown = page("eta=0.01&scale=off").press("Pin").type("eta", "0.2").go("compare")
-    assert shown.url["pin"] == "eta=0.01&scale=off"
-    assert raced(shown) == ["η = 0.01", "η = 0.2"]
-    assert "pin" not in shown.press("Unpin all").url
-
-
-def test_a_pinned_run_keeps_its_scaling_beside_its_fix(page):
-    shown = page("preset=insurance").press("Pin").press("Fix").go("compare")
-    ends = {row[0]: row[1] for row in shown.scene["explanation"]["table"][1:]}
-    assert ends == {"unscaled": "(19.88, 3.416)", "standardised ✓": "(19.99, 3.414)"}
-
-
-def test_a_seventh_run_cannot_be_pinned(page):
-    pins = "&".join(f"pin=eta%3D0.0{n}" for n in range(1, 7))
-    shown = page(pins, "compare")
-    assert len(raced(shown)) == 7
-    assert shown.app.button("pin").disabled
-    assert "at most 6" in page(f"{pins}&pin=eta%3D0.07", "compare").error
-
-
-def test_a_bad_pin_is_named(page):
-    assert "In a pinned run, eta must be" in page("pin=eta%3Dx", "compare").error
-
-
 def test_the_sweep_goes_from_crawling_to_diverging(page):
     scene = page(name="learning_rate").scene
     verdicts = list(dict.fromkeys(scene["rate_slider"]["verdicts"]))

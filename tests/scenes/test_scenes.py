@@ -32,7 +32,7 @@ def study_of(x, y, name="x"):
 def scene(view, query, study=None):
     settings, run = from_query(query), experiment(query, study)
     if view is compare:
-        plans, _ = race.plans(settings, run.study.problem)
+        plans = [each.plan for each in race.entrants(settings, run.study.problem)]
         runs = [Experiment(run.study, record(run.study.problem, plan)) for plan in plans]
         return compare.scene(runs, settings)
     if view is rates:
@@ -99,7 +99,7 @@ def test_a_diverging_path_leaves_the_window_and_does_not_shrink_the_bowl():
 
 
 def test_runs_in_other_scalings_and_costs_race_from_one_start_to_one_optimum():
-    made = scene(compare, "scale=on&pin=scale%3Doff%26cost%3Dhalf")
+    made = scene(compare, "pin=scale%3Doff%26cost%3Dhalf&pin=scale%3Don")
     for panel, axis in ((1, "x"), (1, "y"), (2, "y")):
         first, second = (made.panels[panel].tracks[f"run{i}"][axis][[0, -1]] for i in (0, 1))
         assert first == pytest.approx(second)
