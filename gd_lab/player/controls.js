@@ -37,10 +37,9 @@ export class Controls {
       button("Go to the end", face("end"), () => player.pauseAt(Infinity)),
     );
     this.label = element("strong");
-    this.use = button("Use this rate", "Use this rate", () => player.useRate());
     this.choices = element("div", { class: "gd-choices" });
     this.readout = element("div", { class: "gd-readout" });
-    const parts = [this.transport, this.label, this.slider, this.speed, this.use, this.choices];
+    const parts = [this.transport, this.label, this.slider, this.speed, this.choices];
     this.root = element(
       "div",
       { class: "gd-controls" },
@@ -59,7 +58,7 @@ export class Controls {
     this.slider.setAttribute("aria-label", rate_slider ? "Learning rate" : "Step");
     this.slider.hidden = still;
     this.transport.hidden = this.speed.hidden = still || Boolean(rate_slider);
-    this.use.hidden = this.label.hidden = !rate_slider;
+    this.label.hidden = !rate_slider;
     this.label.textContent = rate_slider?.label ?? "";
     this.numbers = readout.map(() => new Text());
     this.readout.replaceChildren(

@@ -5,6 +5,7 @@ import { element } from "./dom.js";
 import { explanationNodes } from "./explanation.js";
 import { listen } from "./keys.js";
 import { Panel } from "./panel.js";
+import { RatePicker } from "./rate_picker.js";
 import { decode, lastAtMost } from "./scene.js";
 
 /** @typedef {import("./scene.js").Request} Request */
@@ -30,6 +31,7 @@ export class Player {
     this.ticker = this.unanswered = this.explaining = 0;
 
     this.controls = new Controls(this);
+    this.ratePicker = new RatePicker(this);
     this.explanation = element("div", {
       class: "gd-explanation",
       role: "group",
@@ -72,7 +74,7 @@ export class Player {
       this.frame = this.pausedStep = 0;
     }
     if (scene.rate_slider)
-      [this.state, this.frame] = ["paused", fresh ? scene.rate_slider.frame : this.frame];
+      [this.state, this.frame] = ["paused", this.ratePicker.opening(scene.rate_slider)];
     else if (this.state === "paused") this.frame = lastAtMost(scene.steps, this.pausedStep);
     else if (scene.dragged)
       [this.state, this.frame] = ["finished", last]; // the whole path follows the pointer
@@ -89,10 +91,7 @@ export class Player {
   addPanel() {
     const panel = new Panel({
       ask: (request) => this.ask(request),
-      pickRate: (frame, done) => {
-        this.pauseAt(frame);
-        if (done) this.useRate();
-      },
+      pickRate: (frame) => this.pauseAt(frame),
     });
     this.panels.push(panel);
     this.resizing.observe(panel.host);
@@ -139,6 +138,7 @@ export class Player {
       figure.move(all);
     }
     this.controls.show(scene, frame, this.state === "playing");
+    if (scene.rate_slider) this.ratePicker.follow(scene.rate_slider);
     this.root.dataset.step = String(step);
     this.root.dataset.state = this.state;
 
@@ -180,7 +180,8 @@ export class Player {
 
   /** @param {number} by */
   step(by) {
-    this.pauseAt(this.frame + by);
+    const slider = this.scene.rate_slider;
+    this.pauseAt(slider ? this.ratePicker.stop(slider, by) : this.frame + by);
   }
 
   /** @param {number} frame */
@@ -199,11 +200,6 @@ export class Player {
   restart() {
     if (this.state === "paused") this.pauseAt(0);
     else this.playFrom(0);
-  }
-
-  useRate() {
-    const rate_slider = this.scene.rate_slider;
-    if (rate_slider) this.ask({ set: { [rate_slider.setting]: rate_slider.values[this.frame] } });
   }
 
   /** Ask Python for a change. A drag has one request under way, and only its newest waiting. @param {Request} request */

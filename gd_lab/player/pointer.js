@@ -2,7 +2,7 @@
 
 import { drawnAxes } from "./plotly_internals.js";
 
-/** @typedef {{ask: (request: import("./scene.js").Request) => void, pickRate: (frame: number, done: boolean) => void}} Listener */
+/** @typedef {{ask: (request: import("./scene.js").Request) => void, pickRate: (frame: number) => void}} Listener */
 
 const REACH = 12; // pixels within which a point is grabbed
 
@@ -91,7 +91,7 @@ export class Pointer {
       const gaps = Array.from(tracks[pointer.track].x, (value) =>
         Math.abs(xaxis.toPixel(value) - px),
       );
-      this.listener.pickRate(gaps.indexOf(Math.min(...gaps)), done);
+      this.listener.pickRate(gaps.indexOf(Math.min(...gaps)));
     } else if (pointer) {
       const value = pointer.sets === "point" ? `${row},${x},${y}` : `${x},${y}`;
       this.listener.ask({ set: { [pointer.sets]: value }, passing: !done });

@@ -15,7 +15,7 @@
  * @typedef {{setting: string, label: string, value: string | boolean,
  *   options?: Record<string, string>}} Choice
  * @typedef {{label: string, frame: number, setting: string, values: string[], verdicts: string[],
- *   explanations: Record<string, Explanation>}} RateSlider
+ *   labels: string[], stops: number[], explanations: Record<string, Explanation>}} RateSlider
  * @typedef {{id: string, kind: string, run: string, panels: PanelSpec[], steps: Numbers,
  *   times: Numbers, readout: Reading[], choices: Choice[], explanation: Explanation | null,
  *   worked_steps: WorkedSteps | null, rate_slider: RateSlider | null, presented: boolean,

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from gd_core import Problem
-from gd_core.arrays import Floats
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.rate_sweep import RateSweep
 from gd_lab.scenes.bowl_panel import BowlPanel
@@ -23,8 +21,8 @@ from gd_lab.scenes.drawing import (
 )
 from gd_lab.scenes.scene import Panel, Scene, choice, digest, reading
 from gd_lab.settings import Settings
+from gd_lab.text import rate_verdicts
 from gd_lab.text.numbers import counted, number
-from gd_lab.text.rate_verdicts import VERDICTS, best_and_limit
 
 LIMIT_COLOR = "#d62728"
 
@@ -32,10 +30,12 @@ LIMIT_COLOR = "#d62728"
 def scene(experiment: Experiment, swept: RateSweep, settings: Settings) -> Scene:
     problem, plan, etas = experiment.problem, experiment.plan, swept.etas
     look, best, horizon = LOOKS[plan.solver], swept.best, swept.horizon
-    here = int(np.searchsorted(etas, plan.rate_at(0)))
+    # Every title holds the rate, which the player replaces during a drag.
+    labels = [rate_verdicts.rate_label(experiment, eta) for eta in etas]
+    label = labels[swept.own]
 
     bowl = BowlPanel(problem, list(swept.paths[: best + 1]), equal=settings["equal"])
-    bowl.panel.title = f"The first {counted(horizon, 'step')} at this rate"
+    bowl.panel.title = f"The first {counted(horizon, 'step')} at {label}"
     x, y = bowl.visible(swept.paths)
     bowl.panel.tracks["path"] = track(x, y, len(swept.steps))
     bowl.panel.traces += [
@@ -44,42 +44,40 @@ def scene(experiment: Experiment, swept: RateSweep, settings: Settings) -> Scene
     ]
     bowl.add_landmarks()
 
-    facts = best_and_limit(swept)
-    # The slider sets a starting rate through the setting that the rate is proportional to.
-    name = "t0" if "t0" in plan.takes else "eta"
-    scale = getattr(plan, name) / plan.rate_at(0)
-    values = [f"{eta * scale:.4g}" for eta in etas]
+    said = {word: rate_verdicts.explanation(word, experiment, swept) for word in swept.verdicts}
     return Scene(
         kind="rates",
-        run=digest(swept.costs, here),
+        run=digest(swept.costs, swept.own),
         panels=[
             bowl.panel,
-            _final_costs(problem, swept, look.color),
-            _schedule(experiment, etas, swept.limit),
+            _final_costs(experiment, swept, label),
+            _schedule(experiment, swept, label),
         ],
         steps=np.arange(len(etas)),
         times=np.arange(len(etas)) / 20,
         readout=[
-            reading("η" if plan.is_steady else "first η", etas, 3),
+            reading("η" if plan.is_steady else "first η", etas),
             reading(f"cost after {counted(horizon, 'step')}", swept.costs[:, -1], 5),
         ],
         choices=[choice(settings, "equal")],
         explanation={"title": "", "lines": []},
         rate_slider={
             "label": "Drag η",
-            "frame": here,
-            "setting": name,
-            "values": values,
+            "frame": swept.own,
+            "setting": swept.setting,
+            "values": [str(value) for value in swept.values.tolist()],
+            "labels": labels,
+            "stops": swept.stops,
             "verdicts": swept.verdicts,
             "explanations": {
-                verdict: {"title": title, "lines": [meaning, facts]}
-                for verdict, (title, meaning) in VERDICTS.items()
+                word: {"title": title, "lines": text} for word, (title, text) in said.items()
             },
         },
     )
 
 
-def _final_costs(problem: Problem, swept: RateSweep, color: str) -> Panel:
+def _final_costs(experiment: Experiment, swept: RateSweep, label: str) -> Panel:
+    problem, color = experiment.problem, LOOKS[experiment.plan.solver].color
     etas, best, limit = swept.etas, swept.best, swept.limit
     start, horizon = float(swept.costs[0, 0]), swept.horizon
     # The best rates all look alike until the least possible cost is taken off.
@@ -89,18 +87,17 @@ def _final_costs(problem: Problem, swept: RateSweep, color: str) -> Panel:
     finals = above.clip(low, high * 1e6)
     traces = [
         lines(color, x=etas, y=finals),
-        dots(GOLD, 15, "star", f"best: {number(etas[best], 3)}", x=etas[[best]], y=finals[[best]]),
+        dots(GOLD, 15, "star", f"best: {number(etas[best])}", x=etas[[best]], y=finals[[best]]),
         lines(INK, 1, meta=follows("head")),
         dots(color, 11, name="this rate", meta=follows("now")),
     ]
     sides = np.array([low / 1e3, high * 1e3])
     if np.isfinite(limit):
-        traces.append(
-            lines(LIMIT_COLOR, 2, "dash", f"limit: {number(limit)}", x=np.full(2, limit), y=sides)
-        )
+        name = f"{rate_verdicts.limit_name(experiment)}: {number(limit)}"
+        traces.append(lines(LIMIT_COLOR, 2, "dash", name, x=np.full(2, limit), y=sides))
     return Panel(
-        f"The cost after {counted(horizon, 'step')}, for every rate",
-        f"The cost is least, {number(swept.costs[best, -1])}, at η = {number(etas[best], 3)}.",
+        f"The cost after {counted(horizon, 'step')}, with {label} marked",
+        f"The cost is least, {number(swept.costs[best, -1])}, at η = {number(etas[best])}.",
         digest(problem.bowl.identity),
         traces,
         layout(
@@ -115,7 +112,8 @@ def _final_costs(problem: Problem, swept: RateSweep, color: str) -> Panel:
     )
 
 
-def _schedule(experiment: Experiment, etas: Floats, limit: float) -> Panel:
+def _schedule(experiment: Experiment, swept: RateSweep, label: str) -> Panel:
+    etas, limit = swept.etas, swept.limit
     plan, color = experiment.plan, LOOKS[experiment.plan.solver].color
     last = max((plan.epochs or 0) * experiment.batches.per_epoch, 10)
     t = np.geomspace(1, last + 1, 40) - 1
@@ -124,8 +122,9 @@ def _schedule(experiment: Experiment, etas: Floats, limit: float) -> Panel:
     traces = [lines(color, 2.5, name="η(t)", meta=follows("rate"))]
     top = 1.3 * limit if np.isfinite(limit) else 3 * plan.rate_at(0)
     if np.isfinite(limit):
+        name = rate_verdicts.limit_name(experiment)
         traces.append(
-            lines(LIMIT_COLOR, 2, "dash", "limit", x=np.array(x_axis["range"]), y=np.full(2, limit))
+            lines(LIMIT_COLOR, 2, "dash", name, x=np.array(x_axis["range"]), y=np.full(2, limit))
         )
     halved = plan.t1 and np.isclose(plan.rate_at(plan.t1 + plan.first_t), plan.rate_at(0) / 2)
     if halved and plan.t1 and plan.t1 < last:
@@ -133,7 +132,7 @@ def _schedule(experiment: Experiment, etas: Floats, limit: float) -> Panel:
         traces.append(lines(INK, 1, "dot", "t1: η has halved", x=x, y=np.array([0, 9 * top])))
     window = np.array([0, max(top, 1.1 * plan.rate_at(0))])
     return Panel(
-        "The schedule: the rate at each step",
+        f"The rate at each step, with {label}",
         f"The rate goes from {number(plan.rate_at(0))} to {number(plan.rate_at(last))}.",
         digest(window),
         traces,

@@ -33,7 +33,7 @@ PAGES = (
         "learning_rate",
         "Learning rate",
         has_rate_slider=True,
-        share_note="These files hold the run at the sidebar's rate.",
+        share_note="These files hold the whole run at this rate.",
     ),
     Page("your_data", "Your data", presentable=False, solver_controls=False, has_uploader=True),
     Page("more_features", "More features", can_pin=False),

@@ -150,20 +150,6 @@ def test_the_surface_follows_the_clock(open_tab):
     assert tab.page.locator(".gd-plot canvas").count() == 0
 
 
-def test_dragging_the_rate_needs_no_server_and_a_click_sets_it(open_tab):
-    tab = open_tab("learning_rate")
-    slider, titles = tab.player.get_by_role("slider"), []
-    run = tab.attribute("run")
-    for frame in range(0, int(slider.get_attribute("max")), 4):
-        slider.fill(str(frame))
-        titles.append(tab.page.locator(".gd-explanation .gd-title").inner_text())
-    verdicts = ["Crawling", "Steady", "About the best", "Zigzagging", "Diverging"]
-    assert (list(dict.fromkeys(titles)), tab.attribute("run")) == (verdicts, run)
-    tab.page.mouse.click(*tab.pixel(1, 0.01, 1))
-    tab.has_in_url("eta=0.0")
-    assert float(re.search(r"eta=([\d.]+)", tab.page.url)[1]) == pytest.approx(0.01, rel=0.1)
-
-
 def test_a_panel_saves_at_the_size_of_a_slide(open_tab):
     tab, saved = open_tab("?data=insurance"), {}
     for kind in ("PNG", "SVG"):

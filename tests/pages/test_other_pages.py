@@ -6,7 +6,7 @@ from gd_lab import lessons
 def test_the_sweep_goes_from_crawling_to_diverging(page):
     scene = page(name="learning_rate").scene
     verdicts = list(dict.fromkeys(scene["rate_slider"]["verdicts"]))
-    assert verdicts == ["crawling", "steady", "best", "zigzag", "diverging"]
+    assert verdicts == ["crawling", "steady", "zigzag", "best", "diverging"]
     assert "limit: 0.4496" in [trace.get("name") for trace in scene["panels"][1]["traces"]]
 
 

@@ -36,7 +36,9 @@ def scene(view, query, study=None):
         runs = [Experiment(run.study, record(run.study.problem, plan)) for plan in plans]
         return compare.scene(runs, settings)
     if view is rates:
-        swept = rate_sweep.compute(run.study.problem, run.plan, settings["horizon"])
+        swept = rate_sweep.compute(
+            run.study.problem, run.plan, settings["horizon"], run.record.outcome
+        )
         return rates.scene(run, swept, settings)
     return view.scene(run, settings)
 
