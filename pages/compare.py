@@ -22,7 +22,7 @@ result = compute.cached(settings, (*entrants, clock), partial(race.result, runs,
 
 lineup = comparison.lineup(entrants, runs, settings)
 with verdict.headline(*comparison.winner(runs, result, clock), lineup):
-    if settings["pin"] and not race.is_pinned(settings):
+    if settings["pin"] and settings["solver"] != "svd" and not race.is_pinned(settings):
         sidebar.pin_button(session, key="pin-here")
     with st.popover("Remove a run"):
         for entrant, run, name in zip(entrants, runs, comparison.labels(runs), strict=True):

@@ -1,5 +1,6 @@
 """A race, on Compare or in a lesson: which runs take part, how they are timed, and who wins."""
 
+import zlib
 from dataclasses import dataclass, replace
 from urllib.parse import parse_qs, urlencode
 
@@ -11,10 +12,11 @@ from gd_core.auto.tuning import framed
 from gd_lab.errors import InputError
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.thinning import thinned
-from gd_lab.settings import PLANNED, TABLE, Settings, from_query, parse
+from gd_lab.settings import PLANNED, TABLE, Settings, from_query, names_in, parse
 
 SOLVERS = ("batch", "sgd", "minibatch")
 SHARED = ("data", "start", "seed")  # the race's own, whatever a pin had
+DATA_DETAILS = ("rows", "noise", "data_seed", "point", *names_in("file"))
 FINISH_LINE = 0.05  # a run has arrived once its cost stays within this share of the least
 
 
@@ -36,7 +38,7 @@ def pin_of(settings: Settings) -> str:
     """The settings' run, as a value of `pin`. It notes the data, start and seed that it had."""
     own = Settings().changed(**{name: settings[name] for name in PLANNED})
     shared = {name: TABLE[name].spell(settings[name]) for name in SHARED}
-    return urlencode(own.texts | shared, doseq=True, safe=",")
+    return urlencode(own.texts | shared | _data_checksum(settings), doseq=True, safe=",")
 
 
 def pins_racing(settings: Settings) -> tuple[str, ...]:
@@ -72,7 +74,16 @@ def is_pinned(settings: Settings) -> bool:
 
 def overruled(pin: str, settings: Settings) -> list[str]:
     """Which of the data, the start and the seed were different when this run was pinned."""
-    return [name for name in SHARED if name in parse_qs(pin) and _read(pin)[name] != settings[name]]
+    noted, alone = parse_qs(pin), _read(pin)
+    differs = {name: alone[name] != settings[name] for name in SHARED}
+    differs["data"] |= noted.get("data_sum") != _data_checksum(settings).get("data_sum")
+    return [name for name in SHARED if name in noted and differs[name]]
+
+
+def _data_checksum(settings: Settings) -> dict[str, list[str]]:
+    """The data's details in a few letters, as 50 moved points would make each pin too long."""
+    details = Settings().changed(**{name: settings[name] for name in DATA_DETAILS}).query
+    return {"data_sum": [f"{zlib.crc32(details.encode()):x}"]} if details else {}
 
 
 def _unshared(pin: str) -> Plan:

@@ -77,9 +77,9 @@ def winner(runs: list[Experiment], result: race.Result, clock: str) -> tuple[str
     if len(runs) == 1:
         return f"{who} runs alone", f": it is {rest}"
     if len(result.winners) == 1:
-        return f"{title('clock', clock)}, {who} wins", f": it is {rest}"
-    who = f"all {len(runs)} runs" if len(result.winners) == len(runs) else who
-    return f"{title('clock', clock)}, {who} tie", f": they are {rest}"
+        return f"{who} wins {title('clock', clock).lower()}", f": it is {rest}"
+    who = f"All {len(runs)} runs" if len(result.winners) == len(runs) > 2 else who
+    return f"{who} tie {title('clock', clock).lower()}", f": they are {rest}"
 
 
 def lineup(entrants: list[race.Entrant], runs: list[Experiment], settings: Settings) -> list[str]:

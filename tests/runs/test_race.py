@@ -31,6 +31,7 @@ CHOICES = {
     "scale": ["on", "off"],
     "cost": ["mse", "half"],
     "tol": ["off", "off", 0.01],
+    "noise": [1, 1, 1, 2],
     "seed": [42, 42, 1],
     "start": ["random", "random", "0,0"],
 }
@@ -77,7 +78,7 @@ def test_what_is_said_of_a_race_is_true_of_every_step(seed):
     lead, rest = comparison.winner(runs, result, clock)
     first = [i for i, time in enumerate(times) if time == min(times) < np.inf]
     assert list(result.winners) == first
-    assert (lead == "No run", lead.endswith("tie")) == (not first, len(first) > 1)
+    assert (lead == "No run", " tie " in lead) == (not first, len(first) > 1)
     if first:
         assert all(names[i] in lead for i in first) or len(first) == len(runs)
         said = re.search(r"from ([\d,.]+)", rest)[1].replace(",", "")
@@ -102,7 +103,7 @@ def test_what_is_said_of_a_race_is_true_of_every_step(seed):
 def test_runs_that_differ_only_in_length_tie():
     runs = runs_of(from_query("pin=eta=0.1%26epochs=100&pin=eta=0.1%26epochs=200"))
     lead, _ = comparison.winner(runs, race.result(runs, "steps"), "steps")
-    assert lead == "By steps, all 2 runs tie"
+    assert lead == "100 epochs and 200 epochs tie by steps"
 
 
 @pytest.mark.parametrize(
