@@ -1,13 +1,15 @@
 // The keyboard, a presenter's clicker, and the full screen.
 
 import { button, element } from "./dom.js";
+import { ignoreDoubleClicks, pageButton } from "./page_buttons.js";
 
 const LIST = [
   ["Space", "play or pause"],
-  ["→ or Page Down", "one step forward"],
-  ["← or Page Up", "one step back"],
+  ["→, ←", "one step forward, one back"],
+  ["Page Down, Page Up", "the same in Present; in a lesson, its next part or the one before"],
   ["Home, End", "the start, the end"],
   ["+, −", "faster, slower"],
+  ["F, N", "in Present: the fix, the next page"],
   ["Esc", "leave Present"],
   ["?", "this list"],
 ];
@@ -27,53 +29,66 @@ export function listen(player) {
   };
   const leave = () =>
     player.presenting && player.root.isConnected && player.ask({ set: { present: "0" } });
-  const [forward, back] = [() => player.step(1), () => player.step(-1)];
+  const inLesson = () => Boolean(pageButton("back"));
+  const forward = () =>
+    inLesson() ? pageButton("reveal", "challenge", "next")?.click() : player.step(1);
+  const back = () => (inLesson() ? pageButton("back")?.click() : player.step(-1));
   /** @type {Record<string, () => unknown>} */
   const anywhere = {
     " ": () => player.toggle(),
-    ArrowRight: forward,
-    ArrowLeft: back,
+    ArrowRight: () => player.step(1),
+    ArrowLeft: () => player.step(-1),
     Home: () => player.pauseAt(0),
     End: () => player.pauseAt(Infinity),
     "+": () => changeSpeed(1),
     "-": () => changeSpeed(-1),
     "?": () => list.showModal(),
   };
-  /** @type {Record<string, () => unknown>} These scroll the page, unless it is being presented. */
+  /** @type {Record<string, () => unknown>} Elsewhere these scroll to what is under the player. */
+  const withClicker = { ...anywhere, PageDown: forward, PageUp: back };
+  const [fix, nextPage] = ["fix-0", "next-page"].map((key) => () => pageButton(key)?.click());
+  /** @type {Record<string, () => unknown>} */
   const whenPresenting = {
-    ...anywhere,
-    PageDown: forward,
+    ...withClicker,
     ArrowDown: forward,
-    PageUp: back,
     ArrowUp: back,
+    f: fix,
+    F: fix,
+    n: nextPage,
+    N: nextPage,
     Escape: leave,
+  };
+  const actions = () => {
+    if (player.presenting) return whenPresenting;
+    const exported = !player.send;
+    return exported || inLesson() ? withClicker : anywhere;
   };
 
   // A control that was reached with Tab keeps its keys. One that was merely clicked gives them up.
-  let tabbed = false;
+  let tabbed = Boolean(document.querySelector(":focus-visible"));
   addEventListener("pointerdown", () => (tabbed = false), true);
   /** @param {KeyboardEvent} event */
   const onKey = (event) => {
     tabbed ||= event.key === "Tab";
-    const act = (player.presenting ? whenPresenting : anywhere)[event.key];
+    const act = actions()[event.key];
     const target = /** @type {HTMLElement} */ (event.target);
     if (player.presenting && event.key === "Enter" && target.matches("input[type=text]"))
       setTimeout(() => target.blur());
     if (!act || !player.root.isConnected || event.ctrlKey || event.metaKey || event.altKey) return;
     if (list.open || target.closest("[role=dialog], [aria-expanded=true][role=combobox]")) return;
-    const ours = player.root.contains(target);
     const control = target.closest("button, a, select, summary, input, [role=slider]");
     const typing = target.matches(
-      "textarea, canvas, input:not([type=range], [type=radio], [type=checkbox])",
+      "textarea, canvas, input:not([type=range], [type=radio], [type=checkbox], [role=combobox])",
     );
-    const stepsOnly = ours && target.matches("button") && event.key !== " ";
-    const kept = typing || (control && !stepsOnly && (tabbed || !(ours || player.presenting)));
+    const stepsOnly = player.root.contains(target) && target.matches("button") && event.key !== " ";
+    const kept = typing || (control && tabbed && !stepsOnly);
     if (kept && !["PageDown", "PageUp", "Escape"].includes(event.key)) return;
     event.preventDefault();
     event.stopPropagation();
     act();
   };
   addEventListener("keydown", onKey, true);
+  ignoreDoubleClicks();
 
   // Only a click may ask for the full screen, and Esc leaves it without any key event.
   addEventListener("click", ({ target }) => {

@@ -14,6 +14,7 @@ from gd_lab.settings import Settings
 from gd_lab.ui import compute, player, share, sidebar, uploads
 from gd_lab.ui.controls import buttons, control, rate_slider
 from gd_lab.ui.markdown import escape_markdown
+from gd_lab.ui.page_table import PAGES
 from gd_lab.ui.session import Session
 
 if TYPE_CHECKING:
@@ -49,6 +50,9 @@ def draw_around(session: Session) -> Iterator[None]:
 def _bar(session: Session) -> None:
     if session.presenting and session.page.solver_controls:
         _presenter_controls(session)
+    if session.presenting and st.button("Next page", key="next-page"):
+        names = [page.name for page in PAGES if page.presentable]
+        session.go_to(names[(names.index(session.page.name) + 1) % len(names)])
     if session.page.presentable:
         label = "Leave" if session.presenting else "Present"
         st.button(
