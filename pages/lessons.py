@@ -5,12 +5,6 @@ from gd_lab.ui.session import current_session
 
 session = current_session()
 lessons = lesson.choose(session)
-chosen, attempt = lessons[session.attempt.lesson], session.attempt
 
-if attempt.trying:
-    lesson.challenge(session, chosen, lessons)
-elif attempt.guess is None:
-    lesson.predict(session, chosen)
-else:
-    lesson.explain(session, chosen)
-lesson.source(chosen)
+stages = {"question": lesson.predict, "answer": lesson.explain, "challenge": lesson.challenge}
+stages[session.attempt.stage](session, lessons)

@@ -1,7 +1,7 @@
 """Run a lesson, to see whether it tells the truth and can be solved."""
 
 from gd_lab.errors import InputError
-from gd_lab.lessons.lesson import Lesson
+from gd_lab.lessons.lesson import Challenge, Lesson
 from gd_lab.runs.experiment import Experiment, record
 from gd_lab.runs.study import prepare
 from gd_lab.settings import Settings
@@ -12,13 +12,17 @@ def played(settings: Settings, view: str) -> Experiment:
     return Experiment(study, record(study.problem, settings.plan, advise=False))
 
 
+def attempted(challenge: Challenge, settings: Settings) -> tuple[bool, str]:
+    return challenge.check(played(settings, challenge.view), settings)
+
+
 def faults(lesson: Lesson) -> list[str]:
     challenge = lesson.challenge
     try:
         runs = [played(settings, lesson.view) for settings in lesson.runs]
         false = [claim for claim in lesson.claims if not claim.holds(runs)]
-        at_first, _ = challenge.check(played(challenge.settings, challenge.view))
-        solved, how = challenge.check(played(challenge.solution, challenge.view))
+        at_first, _ = attempted(challenge, challenge.settings)
+        solved, how = attempted(challenge, challenge.solution)
     except InputError as error:
         return [str(error)]
     return [

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from gd_lab.lessons.claims import Claim
 from gd_lab.lessons.source import code_of
 from gd_lab.runs.experiment import Experiment
-from gd_lab.settings import Settings
+from gd_lab.settings import TABLE, Settings
 from gd_lab.text.numbers import number
 
 
@@ -20,8 +20,12 @@ class Challenge:
     solution: Settings
     goal: tuple[Claim, ...]
 
-    def check(self, experiment: Experiment) -> tuple[bool, str]:
+    def check(self, experiment: Experiment, tried: Settings) -> tuple[bool, str]:
         """Whether the goal is met, and a sentence with this run's numbers."""
+        for name in self.controls:
+            # Clearing a control hands it to auto, which would do the learner's work.
+            if tried[name] is None and None not in (self.settings[name], self.solution[name]):
+                return False, f"Not yet: “{TABLE[name].label}” is yours to choose, not auto's."
         may_diverge = any(claim.right == "diverged" for claim in self.goal)
         if experiment.record.outcome == "diverged" and not may_diverge:
             return False, f"Not yet: it diverged, to a cost of {number(experiment.cost, 3)}."
@@ -47,5 +51,5 @@ class Lesson:
     claims: tuple[Claim, ...]
 
     def code(self) -> str | None:
-        """The source that is really running."""
+        """The function that `source` names. It defines the run, which a shortcut may compute."""
         return code_of(self.source) if self.source else None

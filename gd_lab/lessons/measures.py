@@ -1,5 +1,6 @@
 """The numbers of a run that a lesson can make claims about, and set goals for."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -19,21 +20,22 @@ class Measure:
     unit: str = ""
 
 
-def _above(run: Experiment) -> Floats:
+def _above(run: Experiment, costs: Floats) -> Floats:
     least = max(run.problem.least_cost, 1e-20 * run.problem.unit)
     with np.errstate(over="ignore"):
-        return (100 * (run.record.costs / least - 1)).clip(min=0)
+        return (100 * (costs / least - 1)).clip(min=0)
 
 
 def _wobble(run: Experiment) -> float:
     """Unlike the last cost, this cannot be low by luck."""
-    return float(_above(run)[run.record.steps >= 0.8 * run.steps].max())
+    return float(_above(run, run.every_cost[math.ceil(0.8 * run.steps) :]).max())
 
 
 def _arrival(run: Experiment) -> float:
-    """The step from which the cost stays within 1 % of the least."""
-    outside = np.flatnonzero(_above(run) > 1)
-    return float(np.r_[run.record.steps, np.inf][outside.max(initial=-1) + 1])
+    """The first recorded step from which every step's cost is within 1 % of the least."""
+    outside = np.flatnonzero(_above(run, run.every_cost) > 1)
+    steps = run.record.steps
+    return float(np.r_[steps[steps > outside.max(initial=-1)], np.inf][0])
 
 
 def _held(run: Experiment) -> Floats:
@@ -50,7 +52,7 @@ MEASURES = {
     ),
     "eta": Measure("η", lambda run: run.etas(run.record.steps)),
     "cost": Measure("the cost", lambda run: run.record.costs),
-    "above": Measure("the gap to the least cost", _above, " %"),
+    "above": Measure("the gap to the least cost", lambda run: _above(run, run.record.costs), " %"),
     "wobble": Measure("the widest gap to the least cost in the last fifth", _wobble, " %"),
     "arrival": Measure("the number of steps to settle within 1 %", _arrival),
     "held_cost": Measure("the held-out cost", _held),

@@ -65,6 +65,13 @@ class Experiment:
     def cost(self) -> float:
         return float(self.record.costs[-1])
 
+    @cached_property
+    def every_cost(self) -> Floats:
+        """(steps + 1,): the cost after every step. If the record left some out, this runs again."""
+        if len(self.record.costs) > self.steps:
+            return self.record.costs
+        return tune(self.study.problem, self.plan)[1].costs
+
     @property
     def theta(self) -> Floats:
         """Where the run ended, in the data's units."""

@@ -43,16 +43,14 @@ def coefficient_names(study: Study) -> list[str]:
 
 
 def scene(experiment: Experiment, settings: Settings) -> Scene:
-    record, problem, study = experiment.record, experiment.problem, experiment.study
+    record, problem = experiment.record, experiment.problem
     look, count = LOOKS[experiment.plan.solver], len(record.steps)
     # A frame holds the predictions, θ in two panels, and about a dozen other numbers.
     most = NUMBERS_IN_ALL // (PREDICTED + 2 * problem.d + 12)
     frames = thinned(count, first=40, most=most).tolist()
     steps, path = record.steps[frames], record.path[frames]
 
-    names = [escaped(name) for name in coefficient_names(study)]
-    across, up = slice_of(settings, problem.d)
-    bowl = BowlPanel(problem, [path], (across, up), (names[across], names[up]))
+    bowl = sliced_bowl(experiment, settings, path)
     if problem.d > 2:
         bowl.panel.title = "A slice of the bowl, with the other θ at their optimum"
     bowl.add_landmarks(start=count > 1)
@@ -70,7 +68,6 @@ def scene(experiment: Experiment, settings: Settings) -> Scene:
         cost.add_preview("held_out", HELD_OUT)
         readings.append(reading("held-out cost", held_out, 5))
 
-    fit = _curve if problem.x.shape[1] == 1 else _predicted
     return Scene(
         kind="features",
         run=digest(record.path, record.costs),
@@ -84,6 +81,17 @@ def scene(experiment: Experiment, settings: Settings) -> Scene:
         times=pace(len(steps)),
         readout=readings,
     )
+
+
+def fit(experiment: Experiment, path: Floats) -> Panel:
+    """The rows, and what each θ of the path predicts for them."""
+    return (_curve if experiment.problem.x.shape[1] == 1 else _predicted)(experiment, path)
+
+
+def sliced_bowl(experiment: Experiment, settings: Settings, path: Floats) -> BowlPanel:
+    names = [escaped(name) for name in coefficient_names(experiment.study)]
+    across, up = slice_of(settings, experiment.problem.d)
+    return BowlPanel(experiment.problem, [path], (across, up), (names[across], names[up]))
 
 
 def slice_of(settings: Settings, d: int) -> tuple[int, int]:
@@ -114,15 +122,19 @@ def _predicted(experiment: Experiment, path: Floats) -> Panel:
         [part.y[rows] for (part, _, _), rows in zip(groups, drawn, strict=True)]
     )
     window, name = padded(actual.min(), actual.max(), 0.15), experiment.study.data.y_name
+    heights = window
+    if len(path) == 1:  # these guesses will never move into view, so make room for them
+        shown = np.r_[actual, problem.features(problem.x[drawn[0]]) @ path[0]]
+        heights = padded(shown.min(), shown.max(), 0.15)
     panel = Panel(
         "Predicted against actual: a good fit lies on the diagonal",
         f"Predictions of {short(name)}, which move towards their actual values.",
         digest(actual),
         [lines(INK, 1.5, "dash", "perfect", x=window, y=window)],
-        layout(axis(f"actual {escaped(name)}", window), axis("predicted", window)),
+        layout(axis(f"actual {escaped(name)}", window), axis("predicted", heights)),
     )
     for (part, look, label), rows in zip(groups, drawn, strict=True):
-        guesses = within_reach(path @ problem.features(part.x[rows]).T, window)
+        guesses = within_reach(path @ problem.features(part.x[rows]).T, heights)
         panel.tracks[label] = track(part.y[rows], guesses, points=len(rows))
         key = label if len(rows) == part.m else f"a random {len(rows)} of {part.m:,} {label}"
         panel.traces.append(dots(look.color, 7, look.symbol, key, meta=follows(label)))

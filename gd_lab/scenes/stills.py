@@ -4,9 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.study import Study
+from gd_lab.scenes import features
+from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.data_panel import DataPanel
-from gd_lab.scenes.scene import Scene
+from gd_lab.scenes.drawing import INK, dots
+from gd_lab.scenes.scene import Scene, digest
+from gd_lab.settings import Settings
 
 
 def data_alone(study: Study) -> Scene:
@@ -14,6 +19,20 @@ def data_alone(study: Study) -> Scene:
     return Scene("table", panel.view, [panel], np.zeros(1, np.int64), np.zeros(1), readout=[])
 
 
-def first_frame(run: Scene) -> Scene:
-    """The first frame of a scene, without the cost curve or anything else that tells the end."""
-    return Scene("before", f"before {run.run}", run.panels[:2], run.steps[:1], run.times[:1], [])
+def before_the_run(run: Experiment, settings: Settings) -> Scene:
+    """The rows and the start, for a question. It is drawn without the path, so cannot tell it."""
+    # A run of no steps is the exact fit, so there the picture is of θ = 0.
+    start = run.record.path[:1] if run.steps else np.zeros((1, run.problem.d))
+    fit = features.fit(run, start)
+    fit.traces = [trace for trace in fit.traces if trace.get("name") != "best fit"]
+    fit.title, fit.summary = "The rows, and a first guess", "The data, before any step."
+
+    if run.problem.d > 2:
+        bowl, title = features.sliced_bowl(run, settings, start), "A slice of the cost"
+    else:
+        bowl, title = BowlPanel(run.problem, [start], equal=settings["equal"]), "The cost"
+    bowl.panel.traces.append(dots(INK, 9, name="start", x=bowl.start[:1], y=bowl.start[1:]))
+    bowl.panel.title = f"{title}, as contours"
+    bowl.panel.summary = f"Contours of the cost over {' and '.join(bowl.names)}."
+    identity = digest("before", fit.view, start)
+    return Scene("before", identity, [fit, bowl.panel], np.zeros(1, np.int64), np.zeros(1), [])

@@ -1,4 +1,4 @@
-"""The three parts of a lesson."""
+"""The three stages of a lesson. A clicker finds their buttons by key: see `player/keys.js`."""
 
 from functools import partial
 
@@ -7,6 +7,7 @@ import streamlit as st
 from gd_lab import lessons
 from gd_lab.errors import InputError
 from gd_lab.lessons import Lesson
+from gd_lab.lessons.stages import Place, neighbours
 from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes import compare, descend, features, stills
 from gd_lab.scenes.scene import Scene
@@ -26,9 +27,7 @@ def choose(session: Session) -> dict[str, Lesson]:
         session.messages.append(f"lesson must be one of {', '.join(found)}, not “{short(name)}”.")
         session.change("lesson", None)
         name = next(iter(found))
-    if session.attempt.lesson != name:
-        start = found[name].challenge.settings
-        session.attempt = Attempt(start, messages=session.messages, prefix="try-", lesson=name)
+    _begin(session, found, name)
     titles = {
         each: escape_markdown(f"{i} · {found[each].title}") for i, each in enumerate(found, start=1)
     }
@@ -38,24 +37,36 @@ def choose(session: Session) -> dict[str, Lesson]:
     return found
 
 
-def predict(session: Session, lesson: Lesson) -> None:
+def predict(session: Session, every: dict[str, Lesson]) -> None:
+    attempt = session.attempt
+    lesson = every[attempt.lesson]
+
+    def answer(guess: int | None) -> None:
+        attempt.stage, attempt.guess = "answer", guess
+
     with verdict.headline("Predict:", f" {lesson.question}", [f"Lesson: {lesson.title}"]):
         for i, option in enumerate(lesson.options):
-            guess = partial(setattr, session.attempt, "guess", i)
-            st.button(escape_markdown(option), key=f"option-{i}", on_click=guess)
-    player.play(stills.first_frame(_scene(session, lesson.view, lesson.settings, _runs(lesson))))
+            st.button(escape_markdown(option), key=f"option-{i}", on_click=answer, args=(i,))
+        with st.container(horizontal=True, width="content", wrap=False):
+            _back_button(session, every)
+            st.button("Show the answer", "reveal", on_click=answer, args=(None,), type="tertiary")
+    player.play(stills.before_the_run(_runs(lesson)[0], lesson.settings))
 
 
-def explain(session: Session, lesson: Lesson) -> None:
-    lead = "✓ Right:" if session.attempt.guess == lesson.answer else "✗ Not quite. The answer:"
+def explain(session: Session, every: dict[str, Lesson]) -> None:
+    lesson = every[session.attempt.lesson]
+    leads = {None: "The answer:", lesson.answer: "✓ Right:"}
+    lead = leads.get(session.attempt.guess, "✗ Not quite. The answer:")
     with verdict.headline(lead, f" {lesson.options[lesson.answer]}", [lesson.why]):
-        begin = partial(setattr, session.attempt, "trying", True)
-        st.button("Try the challenge", key="challenge", type="primary", on_click=begin)
+        _back_button(session, every)
+        _onward_button(session, every, "Try the challenge", "challenge", primary=True)
     player.play(_scene(session, lesson.view, lesson.settings, _runs(lesson)))
+    _source(lesson)
 
 
-def challenge(session: Session, lesson: Lesson, every: dict[str, Lesson]) -> None:
-    task, attempt = lesson.challenge, session.attempt
+def challenge(session: Session, every: dict[str, Lesson]) -> None:
+    attempt = session.attempt
+    task = every[attempt.lesson].challenge
     try:
         run = compute.experiment(attempt.settings, task.view != "features", advise=False)
     except InputError as error:
@@ -63,8 +74,7 @@ def challenge(session: Session, lesson: Lesson, every: dict[str, Lesson]) -> Non
         attempt.settings = task.settings
         run = compute.experiment(task.settings, task.view != "features", advise=False)
     session.rerun.main_run, attempt.resolved_plan = run, run.plan
-    met, how = task.check(run)
-    later = list(every)[list(every).index(attempt.lesson) + 1 :]
+    met, how = task.check(run, attempt.settings)
     with verdict.headline("Challenge:", f" {task.text}", [f"{'✓' if met else '✗'} {how}"]):
         for name in task.controls:
             controls.control(attempt, name, help=None)
@@ -73,19 +83,47 @@ def challenge(session: Session, lesson: Lesson, every: dict[str, Lesson]) -> Non
                 attempt.settings.changed(present=session.presenting, lesson=attempt.lesson)
             )
             session.go_to("more_features" if task.view == "features" else "descend")
-        if later:
-            onward = partial(session.change, "lesson", later[0])
-            st.button(
-                "Next lesson", "next", on_click=onward, type="primary" if met else "secondary"
-            )
+        _back_button(session, every)
+        _onward_button(session, every, "Next lesson", "next", primary=met)
     player.play(_scene(session, task.view, attempt.settings, [run]))
+    _source(every[attempt.lesson])
 
 
-def source(lesson: Lesson) -> None:
+def _begin(session: Session, every: dict[str, Lesson], name: str) -> None:
+    if session.attempt.lesson != name:
+        start = every[name].challenge.settings
+        session.attempt = Attempt(start, messages=session.messages, prefix="try-", lesson=name)
+
+
+def _go(session: Session, every: dict[str, Lesson], place: Place) -> None:
+    name, stage = place
+    session.change("lesson", name)
+    _begin(session, every, name)
+    session.attempt.stage = stage
+
+
+def _back_button(session: Session, every: dict[str, Lesson]) -> None:
+    before, _ = neighbours(every, (session.attempt.lesson, session.attempt.stage))
+    args = (session, every, before)
+    st.button("Back", "back", on_click=_go, args=args, type="tertiary", disabled=not before)
+
+
+def _onward_button(
+    session: Session, every: dict[str, Lesson], label: str, key: str, primary: bool
+) -> None:
+    _, after = neighbours(every, (session.attempt.lesson, session.attempt.stage))
+    if after:
+        args = (session, every, after)
+        st.button(label, key, on_click=_go, args=args, type="primary" if primary else "secondary")
+
+
+def _source(lesson: Lesson) -> None:
+    """Never under the question, since code and its comments can tell the answer."""
     if code := lesson.code():
         with st.container(key="below"):
             st.markdown(
-                f"**The code that is running**, from {escape_markdown(lesson.source or '')}:"
+                f"**The definition**, from {escape_markdown(lesson.source or '')}. "
+                "The lab may take a faster way to the same numbers."
             )
             st.code(code)
 

@@ -36,7 +36,7 @@ def play(scene: Scene, again: Callable[[], Scene] | None = None) -> None:
     run = session.rerun.main_run
     answer = partial(_answer, session, run.problem if run else None)
     attempt = session.attempt
-    topic = str((session.page.name, attempt.lesson, attempt.guess, attempt.trying))
+    topic = str((session.page.name, attempt.lesson, attempt.stage))
     dragged = session.before_drag is not None
     scene = replace(scene, presented=session.presenting, dragged=dragged, topic=topic)
     _component(key="player", data=scene.encode(), on_request_change=answer)

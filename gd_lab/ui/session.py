@@ -9,6 +9,7 @@ import streamlit as st
 
 from gd_core import Plan
 from gd_lab.errors import InputError
+from gd_lab.lessons.stages import Stage
 from gd_lab.runs.experiment import Experiment
 from gd_lab.server import streamlit_internals
 from gd_lab.server.streamlit_internals import Container
@@ -50,8 +51,8 @@ class Attempt(Form):
     """How far the visitor is in a lesson. Its settings are those of their try at the challenge."""
 
     lesson: str = ""
-    guess: int | None = None
-    trying: bool = False
+    stage: Stage = "question"
+    guess: int | None = None  # a class may go on to the answer without one
 
 
 @dataclass

@@ -1,4 +1,5 @@
 import os
+from functools import partial
 
 import pytest
 
@@ -39,7 +40,7 @@ def test_a_presented_page_fits_every_projector_and_is_legible(open_tab, path):
     tab = open_tab(f"{path}&present=1", reduced_motion="reduce")
     if "lessons" in path:
         tab.redrawn(tab.page.locator(".st-key-option-0 button").click)
-    tab.page.keyboard.press("PageDown")
+    tab.page.keyboard.press("ArrowRight")
     for width, height in [(1024, 768), (1280, 720), (1920, 1080)]:
         tab.page.set_viewport_size({"width": width, "height": height})
         tab.page.wait_for_timeout(500)
@@ -115,6 +116,9 @@ def test_the_shared_link_restores_the_page_and_the_export_plays_offline(open_tab
     download.value.save_as(saved := tmp_path / "descent.html")
     offline = open_tab(saved.as_uri(), offline=True)
     offline.until("step", 12)
+    for key, step in [("Home", 0), ("PageDown", 1), ("PageDown", 2), ("PageUp", 1)]:
+        offline.page.keyboard.press(key)
+        assert offline.step == step
     assert {url.split(":")[0] for url in offline.requests} <= {"file", "data", "blob"}
 
 
@@ -149,3 +153,61 @@ def test_a_lesson_goes_from_prediction_to_the_free_lab(open_tab):
     tab.has_in_url("eta=0.33")
     tab.says("Unfinished")
     assert "/lessons" not in tab.page.url
+
+
+def test_a_clicker_goes_through_a_lesson_to_the_next_and_back(open_tab):
+    tab = open_tab("lessons?present=1")
+    path = ["Each point in the bowl", "The answer:", "Here is new data", "θ starts at (0, 0)"]
+    for key, texts in [("PageDown", path[1:]), ("PageUp", path[-2::-1])]:
+        for text in texts:
+            tab.redrawn(partial(tab.page.keyboard.press, key))
+            tab.says(text)
+
+
+def test_a_double_click_on_an_option_stops_at_the_explanation(open_tab):
+    tab = open_tab("lessons?lesson=03-learning-rate")
+    tab.redrawn(lambda: tab.press("η = 0.47"))
+    # The second click, on whichever button has come under the pointer.
+    for key in ("challenge", "back"):
+        tab.page.locator(f".st-key-{key} button").hover()
+        tab.page.mouse.down(click_count=2)
+        tab.page.mouse.up(click_count=2)
+        tab.page.wait_for_timeout(500)
+        assert "Not quite" in tab.ready().page.locator(".st-key-head").inner_text()
+    tab.redrawn(lambda: tab.press("Back"))
+    tab.says("Predict:")
+
+
+def test_present_has_keys_for_the_fix_and_the_next_page(open_tab):
+    tab = open_tab("?preset=diverges&present=1")
+    tab.redrawn(lambda: tab.page.keyboard.press("f"))
+    tab.says("Converged")
+    for page in ("compare", "learning_rate"):
+        tab.redrawn(lambda: tab.page.keyboard.press("n"))
+        tab.has_in_url(f"/{page}?")
+        tab.has_in_url("present=1")
+
+
+def test_a_clicked_control_gives_up_the_keys_and_one_reached_by_tab_keeps_them(open_tab):
+    tab = open_tab("?preset=batch", reduced_motion="reduce")
+    page, keys = tab.page, tab.page.keyboard
+
+    def pick_an_example():
+        page.locator(".st-key-preset input").click()
+        page.get_by_role("option").nth(2).click()
+
+    for click in (pick_an_example, page.locator(".st-key-solver button").first.click):
+        tab.redrawn(click)
+        run = tab.attribute("run")
+        for key in ("Home", "ArrowRight"):
+            keys.press(key)
+        assert tab.step == 1
+        for state in ("playing", "paused"):
+            keys.press("Space")
+            assert tab.attribute("state") == state
+        assert tab.ready().attribute("run") == run
+
+    for key in ("Home", "Tab", "Shift+Tab", "ArrowRight"):
+        keys.press(key)
+    assert tab.step == 0
+    tab.redrawn(lambda: keys.press("Space"))

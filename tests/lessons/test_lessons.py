@@ -4,10 +4,13 @@ import sys
 from itertools import combinations
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from gd_core import tune
 from gd_lab.lessons import claims, load
-from gd_lab.lessons.checking import faults, played
+from gd_lab.lessons.checking import attempted, faults, played
+from gd_lab.scenes.stills import before_the_run
 from gd_lab.settings import from_query
 
 ROOT = Path(__file__).parents[2]
@@ -54,8 +57,56 @@ def test_clearing_the_controls_does_not_meet_the_challenge(lesson):
     challenge = lesson.challenge
     for count in range(1, len(challenge.controls) + 1):
         for names in combinations(challenge.controls, count):
-            run = played(challenge.settings.without(*names), challenge.view)
-            assert not challenge.check(run)[0], names
+            for settings in (challenge.settings, challenge.solution):
+                assert not attempted(challenge, settings.without(*names))[0], names
+
+
+@pytest.mark.parametrize(
+    ("name", "near_miss"),
+    [
+        ("02-one-step", {"eta": 0.0753}),
+        ("06-t0-and-t1", {"t0": 22.0, "t1": 110.0}),
+        ("06-t0-and-t1", {"t0": 20.0, "t1": 101.0}),
+        ("06-t0-and-t1", {"t0": 20.2, "t1": 101.0}),
+    ],
+)
+def test_a_value_to_work_out_is_not_met_by_a_near_one(name, near_miss):
+    challenge = load()[0][name].challenge
+    assert not attempted(challenge, challenge.settings.changed(**near_miss))[0]
+
+
+@pytest.mark.parametrize("eta", [0.01, 0.03, 0.04, 0.05])
+def test_a_goal_of_staying_close_looks_at_every_step(eta):
+    run = played(load()[0]["05-sgd-noise"].challenge.settings.changed(eta=eta), "descend")
+    path = tune(run.study.problem, run.plan)[1].path
+    assert (path[run.record.steps] == run.record.path).all()
+    x, y = run.problem.x[:, 0], run.problem.y
+    costs = [np.mean((a + b * x - y) ** 2) for a, b in [*path[800:], np.polyfit(x, y, 1)[::-1]]]
+    widest = 100 * (max(costs) / costs[-1] - 1)
+    assert claims.parse(f"wobble = {widest:.4f}", 1).holds([run])
+
+
+def test_an_unfinished_run_is_not_told_what_it_should_be(lesson):
+    assert "should" not in lesson.why
+
+
+def test_a_question_shows_its_first_guess_inside_both_plots(lesson):
+    fit, bowl = before_the_run(played(lesson.runs[0], lesson.view), lesson.settings).panels
+    guess = next(iter(fit.tracks.values()))["y"]
+    for panel, ys in [(fit, guess), (bowl, bowl.traces[-1]["y"])]:
+        low, high = panel.layout["yaxis"]["range"]
+        assert np.min(ys) < high
+        assert np.max(ys) > low
+
+
+def test_a_question_is_the_same_whatever_the_run_goes_on_to_do(lesson):
+    def shown(**changes):
+        run = played(lesson.runs[0].changed(**changes), lesson.view)
+        return before_the_run(run, lesson.settings.changed(**changes)).encode()
+
+    plain = shown(epochs=1)
+    assert plain == shown(epochs=30, lines="first") == shown(epochs=9, lines="spaced", surface=True)
+    assert not re.search(rb"best fit|optimum|lower is better", plain)
 
 
 def test_the_text_fits_a_projector(lesson):
@@ -189,5 +240,5 @@ def test_what_a_claim_means(text, holds):
 )
 def test_a_check_gives_this_runs_numbers(eta, met, said):
     challenge = load()[0]["03-learning-rate"].challenge
-    result, sentence = challenge.check(played(challenge.settings.changed(eta=eta), "descend"))
+    result, sentence = attempted(challenge, challenge.settings.changed(eta=eta))
     assert (result, sentence[: len(said)]) == (met, said)
