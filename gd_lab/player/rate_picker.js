@@ -14,7 +14,8 @@ export class RatePicker {
     this.frame = this.timer = 0;
     this.held = this.unsent = this.overruled = false;
     addEventListener("pointerdown", () => (this.held = true), true);
-    for (const name of ["pointerup", "pointercancel"])
+    // A menu that opens under the pointer swallows its release, so a key lets go too.
+    for (const name of ["pointerup", "pointercancel", "keydown"])
       addEventListener(name, () => this.letGo(), true);
   }
 
@@ -44,13 +45,15 @@ export class RatePicker {
   }
 
   letGo() {
+    const was = this.held;
     this.held = false;
-    if (this.unsent) this.after(0, () => this.send());
+    if (was && this.unsent) this.after(0, () => this.send());
   }
 
   send() {
     if (this.held) return;
-    const { scene, root } = this.player;
+    const { scene, root, state } = this.player;
+    if (state === "playing") return this.after(REST, () => this.send());
     this.unsent = false;
     if (scene.rate_slider && root.isConnected && this.picked)
       this.player.ask({ set: { [scene.rate_slider.setting]: this.picked } });

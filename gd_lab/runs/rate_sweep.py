@@ -117,8 +117,8 @@ def _verdicts(
         "worse": end > start * (1 + ROUNDING) + rounding,
         "best": end <= lowest + near,
         "zigzag": full & _zigzags(problem, paths),
-        "crawling": (walked < way / 2) & (end - least > (start - least) / 2),
         "overshooting": full & (rises > 0),
+        "crawling": (walked < way / 2) & (end - least > (start - least) / 2),
         "noisy": rises > 1 / 4,
         "downhill": rises > 0,
     }

@@ -35,7 +35,7 @@ def scene(experiment: Experiment, swept: RateSweep, settings: Settings) -> Scene
     label = labels[swept.own]
 
     bowl = BowlPanel(problem, list(swept.paths[: best + 1]), equal=settings["equal"])
-    bowl.panel.title = f"The first {counted(horizon, 'step')} at {label}"
+    bowl.panel.title = f"The first {counted(horizon, 'step')}, with {label}"
     x, y = bowl.visible(swept.paths)
     bowl.panel.tracks["path"] = track(x, y, len(swept.steps))
     bowl.panel.traces += [

@@ -43,7 +43,7 @@ def claims(problem, plan, steps, lowest):
     rises = np.mean(np.diff(costs) > 1e-12 * costs[1:])
     side = np.sign((path - optimum) @ np.linalg.eigh(problem.X.T @ problem.X)[1][:, -1])
     return {
-        "crawling": lambda: away.min() > away[0] / 2,
+        "crawling": lambda: away.min() > away[0] / 2 and not (full and rises),
         "steady": lambda: rises == 0,
         "downhill": lambda: rises <= 1 / 4,
         "best": lambda: costs[-1] <= 1.0501 * lowest,
