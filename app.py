@@ -8,13 +8,14 @@ from gd_lab.server import routes
 from gd_lab.server.lifespan import lifespan
 from gd_lab.ui import page_shell, sidebar
 from gd_lab.ui.page_table import PAGES
-from gd_lab.ui.url_sync import synced_session
+from gd_lab.ui.url_sync import keep_query, synced_session
 
 SCRIPTS = Path(__file__).parent / "pages"
 
 
 def main() -> None:
     scripts = {page.name: st.Page(SCRIPTS / f"{page.name}.py", title=page.title) for page in PAGES}
+    keep_query()
     script = st.navigation(list(scripts.values()), position="top")
     page = next((page for page in PAGES if page.name == script.url_path), PAGES[0])
     with synced_session(page, scripts) as session:

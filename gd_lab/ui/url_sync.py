@@ -11,15 +11,26 @@ from gd_lab.ui.page_table import Page
 from gd_lab.ui.session import Query, Rerun, Session, current_session
 
 
+def keep_query() -> None:
+    """Put back the query, which Streamlit empties on the way to another page.
+
+    Call this before `st.navigation`, whose message makes the browser add the new page to its
+    history. A query that came after it could be too late, and Back would then stop at an entry
+    with no settings.
+    """
+    session = current_session()
+    settled = not session.changed_by_control and session.before_drag is None
+    if settled and not _url() and not streamlit_internals.is_history_navigation():
+        _write_url(session)
+
+
 @contextmanager
 def synced_session(page: Page, scripts: dict[str, st.Page]) -> Iterator[Session]:
     """Read the URL if the visitor changed it, and afterwards write the settings back."""
     session, url = current_session(), _url()
     rerun = session.rerun = Rerun(scripts, arrived=page.name != session.last_page_name)
     session.page, session.last_page_name = page, page.name
-    if rerun.arrived and not url:  # Streamlit empties the query on the way to another page
-        _write_url(session)
-    elif _visitor_changed_url(url, session):
+    if _visitor_changed_url(url, session):
         session.settings, messages = parse(url)
         session.messages += messages
     session.recent_urls.append(url)

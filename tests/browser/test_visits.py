@@ -1,4 +1,5 @@
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import serving
@@ -11,13 +12,31 @@ def line(slope, header="hours,score"):
     return "\n".join([header, *(f"{x},{slope * x + 1 + (-1) ** x}" for x in range(1, 40))]).encode()
 
 
-def test_settings_carry_across_pages_and_back_undoes_a_change(open_tab):
-    tab = open_tab()
+# As on a slow line, the browser draws after each message from the server before it gets the next.
+ONE_MESSAGE_AT_A_TIME = """
+const listen = WebSocket.prototype.addEventListener;
+const drawn = () => new Promise((done) => setTimeout(() => setTimeout(done, 5), 5));
+let queue = Promise.resolve();
+WebSocket.prototype.addEventListener = function (type, listener, ...rest) {
+  const later = (event) => (queue = queue.then(() => listener(event)).then(drawn));
+  listen.call(this, type, type === "message" ? later : listener, ...rest);
+};
+"""
+
+
+@pytest.mark.parametrize("line", ["", ONE_MESSAGE_AT_A_TIME], ids=["fast", "slow"])
+def test_settings_carry_across_pages_and_back_undoes_a_change(open_tab, server, line):
+    tab = open_tab(f"{server.url}_stcore/health", ready=False)
+    tab.page.add_init_script(line)
+    tab.page.goto(server.url)
+    tab.ready()
     tab.redrawn(lambda: tab.pick("Insurance"))
     tab.redrawn(lambda: tab.type("eta", "0.2"))
     tab.has_in_url("?data=insurance&eta=0.2&scale=on")
+    entries = tab.page.evaluate("history.length")
     tab.redrawn(tab.page.get_by_role("link", name="Learning rate").click)
     tab.has_in_url("learning_rate?data=insurance&eta=0.2&scale=on")
+    assert tab.page.evaluate("history.length") == entries + 1
     tab.redrawn(lambda: tab.pick("Line"))
     tab.redrawn(tab.page.go_back)
     assert tab.page.locator(".st-key-eta input").input_value() == "0.2"
