@@ -1,6 +1,6 @@
 // One Plotly figure: drawn in full when it changes, and otherwise only moved.
 
-import { camera, drawnTraces, movePoints } from "./plotly_internals.js";
+import { drawnTraces, movePoints } from "./plotly_internals.js";
 import { NOTHING, pointsAt } from "./scene.js";
 
 /** @typedef {import("./scene.js").Numbers} Numbers */
@@ -80,10 +80,10 @@ export class Figure {
     this.zoomRanges = { xaxis: [...xaxis.range], yaxis: [...yaxis.range] };
   }
 
-  /** The figure at the current frame, styled for the theme. @param {number} width @param {number} height */
-  figure(width, height) {
-    const { ink, family, size } = this.style;
-    const layout = themed(this.spec.layout, this.style);
+  /** The figure at the current frame, in a style. @param {number} width @param {number} height */
+  figure(width, height, style = this.style) {
+    const { ink, family, size } = style;
+    const layout = themed(this.spec.layout, style);
     for (const name of layout.scene ? [] : ["xaxis", "yaxis"]) {
       const axis = layout[name];
       axis.range = this.zoomRanges?.[name] ?? this.datesAsText(axis.range, name === "xaxis");
@@ -108,7 +108,7 @@ export class Figure {
       ? { l: 0, r: 0, t: 0, b: 0 }
       : { l: 4.6 * size, r: size, t: 4, b: 2.9 * size };
     const data = this.spec.traces.map((trace) => {
-      const made = themed(trace, this.style);
+      const made = themed(trace, style);
       const [x, y, z] = this.points(trace);
       return Object.assign(made, { x: this.datesAsText(x, true), y }, z && { z });
     });
@@ -175,28 +175,6 @@ export class Figure {
       if (frame !== this.frame) this.move();
     }, performance.now() - began);
   }
-
-  /** Save the picture at the size of a slide, dark on white. @param {"png" | "svg"} format */
-  save(format) {
-    const onScreen = this.style;
-    this.style = { ink: "#1a1a1a", family: "Helvetica, Arial, sans-serif", size: 22 };
-    const { data, layout } = this.figure(1280, 720);
-    this.style = onScreen;
-    if (layout.scene) layout.scene.camera = camera(this.plot);
-    Object.assign(layout, { paper_bgcolor: "#fff", title: { text: this.spec.title, x: 0.02 } });
-    Object.assign(layout, {
-      showlegend: true,
-      legend: { orientation: "h", y: 1, yanchor: "bottom" },
-    });
-    layout.margin = { ...layout.margin, t: 120, r: 40, b: 90 };
-    const shown = data.filter((trace) => trace.y !== NOTHING[1]);
-    shown.push(...this.spec.legend);
-    const options = { format, width: 1280, height: 720, scale: format === "png" ? 2 : 1 };
-    return window.Plotly.downloadImage(
-      { data: shown, layout },
-      { ...options, filename: "gradient-descent" },
-    );
-  }
 }
 
 /** A copy with the theme's ink, and with lines and markers that grow with the text. @param {any} value @param {Style} style @returns {any} */
@@ -211,7 +189,7 @@ function themed(value, style, key = "") {
 }
 
 /** A title on two lines, if it has more letters than fit on one. @param {string} text @param {number} fit */
-function wrapped(text, fit) {
+export function wrapped(text, fit) {
   const space = text.lastIndexOf(" ", Math.max(fit, text.length / 2 + 4));
   return text.length <= fit || space < 0
     ? text

@@ -2,6 +2,7 @@
 
 import { button, element, swatch } from "./dom.js";
 import { Figure } from "./figure.js";
+import { savePicture } from "./picture.js";
 import { Pointer } from "./pointer.js";
 
 export class Panel {
@@ -15,7 +16,7 @@ export class Panel {
     this.zoom = button("Zoom", "Zoom", () => this.toggleZoom());
     const savers = /** @type {const} */ (["png", "svg"]).map((format) =>
       button(`Save as ${format.toUpperCase()}`, format.toUpperCase(), () =>
-        this.figure.save(format),
+        savePicture(this.figure, this.title.textContent ?? "", format),
       ),
     );
     const tools = element("div", { class: "gd-tools" }, this.zoom, ...savers);
@@ -52,8 +53,9 @@ export class Panel {
     const entries = named.map(({ name, line, marker, meta }) =>
       element("span", meta?.mark ? { class: "gd-marked" } : {}, swatch(marker ?? line), name),
     );
-    const hint = spec.pointer ? [element("span", { class: "gd-hint" }, spec.pointer.hint)] : [];
-    this.key.replaceChildren(...entries, ...hint);
+    const hint = spec.layout.scene ? "Drag to turn it" : spec.pointer?.hint;
+    if (hint) entries.push(element("span", { class: "gd-hint" }, hint));
+    this.key.replaceChildren(...entries);
   }
 
   /** Pressed, a drag zooms. Released, the whole picture is back. */

@@ -4,7 +4,18 @@ import numpy as np
 
 from gd_core import Problem
 from gd_core.arrays import Floats
-from gd_lab.scenes.drawing import GOLD, INK, Look, axis, dots, follows, layout, lines, track
+from gd_lab.scenes.drawing import (
+    GOLD,
+    INK,
+    Look,
+    axis,
+    dots,
+    escaped,
+    follows,
+    layout,
+    lines,
+    track,
+)
 from gd_lab.scenes.scene import Json, Panel, digest
 from gd_lab.text.numbers import number, vector
 
@@ -27,7 +38,9 @@ class BowlPanel:
         self.start = paths[0][0, self.pair]
         self.window = self._window(np.vstack(paths))
         self.names = [f"{name} (standardised)" if problem.scale else name for name in names]
-        x, y = (axis(name, side) for name, side in zip(self.names, self.window.T, strict=True))
+        x, y = (
+            axis(escaped(name), side) for name, side in zip(self.names, self.window.T, strict=True)
+        )
         self.panel = Panel(
             title="Each point is one line; lower is better",
             summary=f"Contours of the cost over {' and '.join(self.names)}. The least cost, "
@@ -118,14 +131,14 @@ class BowlPanel:
         z = cost(np.stack(np.meshgrid(xs, ys), axis=-1))
         lift = 0.01 * float(np.ptp(z))  # or the path would sink into the mesh
         points = self.visible(path).T
-        titles = [*self.names, "cost"]
+        titles = [*map(escaped, self.names), "cost"]
         sides = [*self.window.T, np.array([z.min(), z.max() + 2 * lift])]
         axes = {f"{a}axis": axis(t, side) for a, t, side in zip("xyz", titles, sides, strict=True)}
         sheet = {"type": "surface", "x": xs, "y": ys, "z": z, "showscale": False, "opacity": 0.8}
         shades = [[0, "#6f93c9"], [0.25, "#b5c7e4"], [1, "#e3e9f3"]]
         camera = {"eye": {"x": -1.5, "y": 1.3, "z": 0.9}, "center": {"x": 0, "y": 0, "z": -0.25}}
         return Panel(
-            "The same cost as a surface; drag to turn it",
+            "The same cost as a surface",
             self.panel.summary,
             self.panel.view + "3d",
             [

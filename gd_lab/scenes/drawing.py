@@ -47,8 +47,12 @@ SPARE_LOOKS = (
 
 
 def escaped(text: str, most: int = 48) -> str:
-    """A user's text, shortened, and escaped so that Plotly will not read it as markup."""
-    return html.escape(short(text, most), quote=False)
+    """A user's text, shortened, and escaped so that Plotly will not read it as markup.
+
+    >>> escaped("<b> %{y}")
+    '&lt;b&gt; %&#123;y}'
+    """
+    return html.escape(short(text, most), quote=False).replace("%{", "%&#123;")
 
 
 def _trace(mode: str, name: str, extra: Json) -> Json:

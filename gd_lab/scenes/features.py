@@ -89,7 +89,7 @@ def fit(experiment: Experiment, path: Floats) -> Panel:
 
 
 def sliced_bowl(experiment: Experiment, settings: Settings, path: Floats) -> BowlPanel:
-    names = [escaped(name) for name in coefficient_names(experiment.study)]
+    names = coefficient_names(experiment.study)
     across, up = slice_of(settings, experiment.problem.d)
     return BowlPanel(experiment.problem, [path], (across, up), (names[across], names[up]))
 
