@@ -17,6 +17,9 @@ from gd_lab.text import summary
 if TYPE_CHECKING:
     from gd_lab.files import Table
 
+EXPORTED_VIEW = ("lines", "equal", "surface", "across", "up")  # these shape only an exported page
+FLAGS = (*names_in("data", "file", "run"), *EXPORTED_VIEW)
+
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option(
@@ -53,7 +56,7 @@ def _option(setting: Setting) -> click.Option:
     )
 
 
-@lab.command(params=[_option(TABLE[name]) for name in names_in("data", "file", "run")])
+@lab.command(params=[_option(TABLE[name]) for name in FLAGS])
 @click.option("--file", type=Path, help="A CSV, text table or workbook to fit.")
 @click.option("--export", type=Path, help="Also write the run to a .html, .py or .csv file.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -67,11 +70,11 @@ def run(file: Path | None, export: Path | None, as_json: bool, **texts: tuple[st
     if table is not None:
         settings = settings.changed(data="file", sheet=table.sheet)
     study = prepare(settings, table)
-    experiment = Experiment(study, record(study.problem, settings.plan))
+    experiment = Experiment(study, record(study.problem, settings.plan_for(study.problem)))
     if export:
         from gd_lab.export import save
 
-        save(experiment, export, keep=file)
+        save(experiment, export, keep=file, view=settings)
     if not as_json:
         click.echo(summary.as_text(settings, experiment))
         return

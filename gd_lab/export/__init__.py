@@ -7,17 +7,19 @@ from gd_lab.export.csv_files import steps_csv
 from gd_lab.export.html_page import as_page
 from gd_lab.export.script import as_script, needs_sheet
 from gd_lab.runs.experiment import Experiment
+from gd_lab.settings import Settings
 
 __all__ = ["FORMATS", "files", "needs_sheet", "save"]
 
 FORMATS = (".html", ".py", ".csv")
+USUAL_VIEW = Settings()
 
 
-def files(experiment: Experiment, name: str) -> dict[str, bytes]:
+def files(experiment: Experiment, name: str, view: Settings = USUAL_VIEW) -> dict[str, bytes]:
     """File name -> content, by the extension of `name`. A script may have its data beside it."""
     match Path(name).suffix.lower():
         case ".html":
-            return {name: as_page(experiment)}
+            return {name: as_page(experiment, view)}
         case ".py":
             return as_script(experiment, name)
         case ".csv":
@@ -25,9 +27,12 @@ def files(experiment: Experiment, name: str) -> dict[str, bytes]:
     raise InputError(f"An export's name must end in one of {', '.join(FORMATS)}, unlike “{name}”.")
 
 
-def save(experiment: Experiment, path: Path, keep: Path | None = None) -> None:
+def save(
+    experiment: Experiment, path: Path, keep: Path | None = None, view: Settings = USUAL_VIEW
+) -> None:
     """Write the export, or nothing: it replaces neither `keep` nor a file that was not named."""
-    made = {path.with_name(name): content for name, content in files(experiment, path.name).items()}
+    contents = files(experiment, path.name, view)
+    made = {path.with_name(name): content for name, content in contents.items()}
     for target in filter(Path.exists, made):
         if keep and keep.exists() and target.samefile(keep):
             raise InputError(f"The export would overwrite the input, {keep}. Choose another name.")

@@ -14,11 +14,11 @@ from gd_lab.settings import Settings
 from gd_lab.text import sentences
 
 
-def as_page(experiment: Experiment) -> bytes:
+def as_page(experiment: Experiment, view: Settings) -> bytes:
     if experiment.problem.d > 2 or experiment.study.held_out:
-        scene = features.scene(experiment, Settings())
+        scene = features.scene(experiment, view)
     else:
-        scene = descend.scene(experiment, Settings(), live=False)
+        scene = descend.scene(experiment, view, live=False)
     outcome, rest = sentences.verdict(experiment)
     template = Template((files(__package__) / "page.html").read_text(encoding="utf-8"))
     return template.substitute(

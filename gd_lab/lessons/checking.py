@@ -9,7 +9,7 @@ from gd_lab.settings import Settings
 
 def played(settings: Settings, view: str) -> Experiment:
     study = prepare(settings, straight=view != "features")
-    return Experiment(study, record(study.problem, settings.plan, advise=False))
+    return Experiment(study, record(study.problem, settings.plan_for(study.problem), advise=False))
 
 
 def attempted(challenge: Challenge, settings: Settings) -> tuple[bool, str]:

@@ -25,7 +25,7 @@ def edited(settings: Settings, used: Plan | None, name: str, value: Any) -> Sett
         )
         if name == "x" and len(value) > 1:
             settings = settings.without("degree")
-    elif name == "degree":
+    elif name == "degree" and "start" in settings.given:
         settings = settings.without("start")
     elif name == "rows":
         settings = settings.without("point")

@@ -46,7 +46,10 @@ class Setting:
         try:
             return self.value_type.parse(text)
         except ValueError:
-            raise InputError(f"{self.name} must be {self.allowed}, not “{text[:40]}”.") from None
+            message = f"{self.name} must be {self.allowed}, not “{text[:40]}”."
+            if "," in text and isinstance(self.value_type, Number) and not self.value_type.whole:
+                message += " Write it without commas, and with a point for decimals."
+            raise InputError(message) from None
 
     def spell(self, value: Any) -> list[str]:
         if value is None:

@@ -1,9 +1,13 @@
 """The types of value that a setting can have, each with its spelling as text."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
+
+# Commas between thousands, as the page prints them. No such number begins with 0, as 0,001 does.
+GROUPED = re.compile(r"\s*[-−+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?\s*")
 
 
 class ValueType(Protocol):
@@ -64,10 +68,17 @@ class Number:
         return f"a {'positive ' * (0 < self.low < 1e-9)}number from {self.low:g} to {self.high:g}"
 
     def parse(self, text: str) -> float:
+        if GROUPED.fullmatch(text) and not self.is_ambiguous(text):
+            text = text.replace(",", "")
         value = float(text.replace("−", "-"))
         if not self.low <= value <= self.high or (self.whole and value != math.floor(value)):
             raise ValueError
         return int(value) if self.whole else value
+
+    def is_ambiguous(self, text: str) -> bool:
+        """Whether a comma could as well be a decimal one: 1,250 is 1.25 in much of the world."""
+        one_mark = text.count(",") == 1 and "." not in text
+        return not self.whole and one_mark and bool(GROUPED.fullmatch(text))
 
     def spell(self, value: float) -> str:
         return str(value).removesuffix(".0")
@@ -75,13 +86,17 @@ class Number:
 
 @dataclass(frozen=True)
 class Numbers:
-    """Several numbers, with commas between."""
+    """Several numbers, perhaps in brackets. Every comma ends a number, so 1,000 is 1 and 0."""
 
     allowed: str
     fewest: int
     most: int
 
     def parse(self, text: str) -> tuple[float, ...]:
+        if (text := text.strip())[:1] + text[-1:] in ("()", "[]"):
+            text = text[1:-1]
+            if 0 < text.count(", ") < text.count(","):  # (1,5, 2,5) is not meant as four numbers
+                raise ValueError
         values = tuple(Number(-1e100, 1e100).parse(part) for part in text.split(","))
         if not self.fewest <= len(values) <= self.most:
             raise ValueError

@@ -1,16 +1,16 @@
 """A value for every setting, and how those are read from a URL or from flags."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qs, urlencode
 
-from gd_core import Plan
+from gd_core import Plan, Problem
 from gd_core.schedules import RATES, SCHEDULES
 from gd_lab.errors import InputError
 from gd_lab.settings.presets import PRESETS
-from gd_lab.settings.table import PLANNED, TABLE
+from gd_lab.settings.table import PLANNED, TABLE, names_in
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,22 @@ class Settings:
         return self.changed(**{name: _DEFAULTS[name] for name in names})
 
     @property
+    def example(self) -> str | None:
+        """The preset, for as long as nothing but the view differs from it."""
+        return None if self.given.keys() - {"preset", *names_in("view")} else self["preset"]
+
+    @property
     def plan(self) -> Plan:
         return Plan(**{name: self[name] for name in PLANNED})
+
+    def plan_for(self, problem: Problem) -> Plan:
+        """The plan, in which a preset's value gives way where it does not suit this problem."""
+        plan = self.plan
+        if plan.start and "start" not in self.given and len(plan.start) != problem.d:
+            plan = replace(plan, start=None if any(plan.start) else (0.0,) * problem.d)
+        if plan.epochs and "epochs" not in self.given:
+            plan = replace(plan, epochs=max(1, min(plan.epochs, plan.most_epochs(problem))))
+        return plan
 
     @property
     def texts(self) -> dict[str, list[str]]:

@@ -50,7 +50,8 @@ def experiment(
     settings: Settings, straight: bool = True, plan: Plan | None = None, advise: bool = True
 ) -> Experiment:
     """The run of these settings, or of another plan on their data."""
-    data, plan = study(settings, straight), plan or settings.plan
+    data = study(settings, straight)
+    plan = plan or settings.plan_for(data.problem)
     if plan.start and len(plan.start) != data.problem.d and straight != (len(plan.start) == 2):
         plan = replace(plan, start=None)  # it was set on a page with another model
     job = partial(record, data.problem, plan, advise)

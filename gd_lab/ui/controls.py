@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from gd_lab.settings import TABLE
-from gd_lab.settings.value_types import Choice, Switch
+from gd_lab.settings.value_types import Choice, Number, Switch
 from gd_lab.ui.session import Form, current_session
 
 # Where the rate slider stops, within each power of ten.
@@ -44,9 +44,18 @@ def _auto(form: Form, name: str) -> str:
 def _text_box(form: Form, name: str, **options: Any) -> None:
     setting, value = TABLE[name], form.settings[name]
     text = "" if value is None else setting.spell(value)[0]
-    if widget := bind(form, name, text, partial(form.enter, name)):
+    if widget := bind(form, name, text, partial(_typed, form, name)):
         options = {"placeholder": _auto(form, name), "help": setting.help} | options
         st.text_input(setting.label, autocomplete="off", **widget, **options)
+
+
+def _typed(form: Form, name: str, text: str) -> None:
+    """A box reads 1,250 as the page prints it. Unlike a link or a flag, it can say that it did."""
+    value_type = TABLE[name].value_type
+    if isinstance(value_type, Number) and value_type.is_ambiguous(text):
+        typed, text = text.strip(), text.strip().replace(",", "")
+        st.toast(f"Read “{typed}” as {text}. For decimals, use a point.")
+    form.enter(name, text)
 
 
 def _choice(form: Form, name: str, **options: Any) -> None:
@@ -61,7 +70,8 @@ def _choice(form: Form, name: str, **options: Any) -> None:
     label = setting.label
     if form.settings[name] is None and getattr(form.resolved_plan, name, None) is not None:
         label += f" ({_auto(form, name)})"
-    text = setting.spell(form.settings[name])[0]
+    # A changed example is no longer named, which also lets it be picked again.
+    text = setting.spell(form.settings.example if name == "preset" else form.settings[name])[0]
     if widget := bind(form, name, text, partial(form.enter, name)):
         options = {"help": setting.help, "filter_mode": None} | options
         st.selectbox(label, titles, format_func=titles.__getitem__, **widget, **options)

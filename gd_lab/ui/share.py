@@ -49,7 +49,7 @@ def dialog(settings: Settings, run: Experiment | None, note: str) -> None:
             zipped = suffix == ".py" and export.needs_sheet(run)
             st.download_button(
                 f"{label} ({suffix}{' and its data, zipped' * zipped})",
-                partial(_content, run, name),
+                partial(_content, run, name, settings),
                 "descent.zip" if zipped else name,
                 key=f"export{suffix}",
                 on_click="ignore",
@@ -71,8 +71,8 @@ def is_local(link: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def _content(run: Experiment, name: str) -> bytes:
-    job = partial(export.files, run, name)
+def _content(run: Experiment, name: str, view: Settings) -> bytes:
+    job = partial(export.files, run, name, view)
     long = max(run.steps * name.endswith(".csv"), run.problem.m) * run.problem.d > 50_000
     files = jobs.run_in_subprocess(job) if long else job()
     if len(files) == 1:

@@ -4,7 +4,9 @@ import re
 from html.parser import HTMLParser
 
 import pytest
+from click.testing import CliRunner
 
+from gd_lab.cli import lab
 from gd_lab.export import files
 from gd_lab.text import sentences
 from gd_lab.text.names import short
@@ -65,3 +67,22 @@ def test_a_name_stays_text(name):
     assert page.tags == Page(named("z")).tags
     assert short(name) in page.texts["b"]
     assert "<" not in page.texts["application/json"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "shown"),
+    [
+        ("--lines spaced", "labelled by step"),
+        ("--surface on", '"type":"surface"'),
+        ("--equal on", "scaleanchor"),
+        ("--preset sklearn --degree 2 --across 2", '"xaxis":{"title":{"text":"\\u03b82'),
+        ("--degree 2 --up 2", '"yaxis":{"title":{"text":"\\u03b82'),
+    ],
+)
+def test_the_page_keeps_the_view(tmp_path, flags, shown):
+    def scene(flags):
+        target = tmp_path / "run.html"
+        assert CliRunner().invoke(lab, ["run", *flags, "--export", str(target)]).exit_code == 0
+        return re.search(r'id="scene">(.*)</script>', target.read_text(encoding="utf-8"))[1]
+
+    assert shown in scene(flags.split()) and shown not in scene(flags.split()[:-2])

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,9 +9,11 @@ from gd_core.losses import LOSSES
 from gd_core.rules import RULES
 from gd_core.sampling import SAMPLINGS
 from gd_lab.errors import InputError
+from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, Settings, from_query, parse
 from gd_lab.settings.presets import PRESETS
 from gd_lab.settings.value_types import Choice, Number, Numbers, Switch
+from gd_lab.text.numbers import number, vector
 
 
 def values_of(setting):
@@ -101,3 +104,51 @@ def test_fifty_features_can_be_chosen_and_no_more():
     assert len(from_query("&".join(["x=a"] * 50))["x"]) == 50
     with pytest.raises(InputError, match="at most 50 times"):
         from_query("&".join(["x=a"] * 51))
+
+
+@given(st.floats(-1e99, 1e99, allow_subnormal=False), st.integers(3, 6))
+def test_a_printed_number_is_read_back_unless_its_comma_could_be_a_decimal_one(value, digits):
+    box, text = Number(-1e100, 1e100), number(value, digits)
+    if box.is_ambiguous(text):
+        assert 999 < abs(value) < 1e6
+        text = text.replace(",", "")  # as a box on the page does, saying so
+    assert box.parse(text) == pytest.approx(value, rel=10 ** (1 - digits), abs=0)
+
+
+@given(st.integers(0, 2**32 - 1))
+def test_a_printed_count_is_read_back(count):
+    assert TABLE["seed"].parse([f"{count:,}"]) == count
+
+
+@given(st.lists(st.floats(-1e99, 1e99, allow_subnormal=False), min_size=2, max_size=9))
+def test_a_printed_vector_is_read_back(values):
+    read = TABLE["start"].parse([vector(np.array(values))])
+    assert read == pytest.approx(values, rel=1e-3, abs=0)
+
+
+@pytest.mark.parametrize(
+    "query", ["eta=0,001", "eta=1,250", "eta=1,5", "epochs=1,00", "t1=1.000,5", "start=(1,5, 2,5)"]
+)
+def test_what_may_be_a_decimal_comma_is_refused(query):
+    with pytest.raises(InputError, match="must be"):
+        from_query(query)
+
+
+def test_every_comma_in_a_start_ends_a_number():
+    assert from_query("start=1,000")["start"] == (1, 0)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("given", ["degree=2", "data=houses", "data=line&rows=200000&solver=sgd"])
+def test_a_presets_values_give_way_to_what_was_given(preset, given):
+    settings = from_query(f"preset={preset}&{given}")
+    problem = prepare(settings).problem
+    plan = settings.plan_for(problem)
+    assert plan.origin(problem).shape == (problem.d,)
+    assert (plan.epochs or 0) <= plan.most_epochs(problem)
+
+
+def test_scikit_learn_starts_at_zero_in_any_model_and_a_given_start_is_kept():
+    problem = prepare(from_query("degree=2")).problem
+    assert from_query("preset=sklearn").plan_for(problem).start == (0, 0, 0)
+    assert from_query("preset=sklearn&start=1,2").plan_for(problem).start == (1, 2)
