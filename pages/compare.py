@@ -34,4 +34,7 @@ with verdict.headline(*comparison.winner(runs, result, clock), lineup):
             clear = partial(session.change, "pin", ())
             st.button("Unpin all, and race the three solvers", on_click=clear, type="tertiary")
 
-player.play(compare.scene(runs, settings))
+player.play(
+    compare.scene(runs, settings),
+    closer=lambda tick: compare.scene(compute.closer_race(settings, runs, tick), settings),
+)

@@ -12,9 +12,10 @@ run = compute.main_run(session.settings)
 
 verdict.show(run, sentences.left_out(session.settings))
 player.play(
-    descend.scene(run, session.settings, session.worked_step),
-    again=lambda: descend.scene(
-        compute.main_run(session.settings), session.settings, session.worked_step
+    descend.scene(run, session.settings),
+    again=lambda: descend.scene(compute.main_run(session.settings), session.settings),
+    closer=lambda step: descend.scene(
+        compute.closer(session.settings, run, step), session.settings
     ),
 )
 

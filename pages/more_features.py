@@ -16,7 +16,12 @@ with row:
     model_controls.choose_slice(session, run.study)
 
 verdict.show(run, conditioning.described(run.study))
-player.play(features.scene(run, session.settings))
+player.play(
+    features.scene(run, session.settings),
+    closer=lambda step: features.scene(
+        compute.closer(session.settings, run, step), session.settings
+    ),
+)
 
 with st.container(key="below"):
     result_tables.coefficients(run)

@@ -8,13 +8,16 @@ from importlib.resources import files
 from string import Template
 
 from gd_lab.player import assets
-from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.experiment import Experiment, with_every_step
 from gd_lab.scenes import descend, features
 from gd_lab.settings import Settings
 from gd_lab.text import sentences
 
+EVERY_STEP = 5000  # a page has no server to ask for steps, so it holds them all up to here
+
 
 def as_page(experiment: Experiment, view: Settings) -> bytes:
+    experiment = with_every_step(experiment, EVERY_STEP)
     if experiment.problem.d > 2 or experiment.study.held_out:
         scene = features.scene(experiment, view)
     else:

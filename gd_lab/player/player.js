@@ -6,29 +6,29 @@ import { explanationNodes } from "./explanation.js";
 import { listen } from "./keys.js";
 import { Panel } from "./panel.js";
 import { RatePicker } from "./rate_picker.js";
-import { decode, lastAtMost } from "./scene.js";
+import { Requests } from "./requests.js";
+import { decode, hasGap, lastAtMost, ticksOf } from "./scene.js";
 
 /** @typedef {import("./scene.js").Request} Request */
 
-const ANSWER_WAIT = 1000; // ms; a request that changes nothing is never answered
+const REST = 120; // ms on a frame before the player asks for the steps around it
+const AHEAD = 8; // steps from a gap at which it asks, so that a held key seldom has to wait
 
 export class Player {
   constructor() {
     /** @type {import("./scene.js").Scene} */
     this.scene = /** @type {any} */ (null);
-    /** @type {((request: Request) => void) | null} */
-    this.send = null;
+    this.requests = new Requests();
     /** @type {"playing" | "paused" | "finished"} */
     this.state = "playing";
     /** @type {Panel[]} */
     this.panels = [];
-    /** @type {Request | null} The newest request of a drag, waiting for the last one's answer. */
-    this.waiting = null;
     /** @type {import("./scene.js").Explanation | null} The one on the screen. */
     this.explained = null;
-    this.frame = this.seconds = this.pausedStep = 0;
-    // Timers: for the next frame, for an answer from Python, and for asking it to work out a step.
-    this.ticker = this.unanswered = this.explaining = 0;
+    this.frame = this.seconds = 0;
+    this.pausedTick = 0; // on the scene's clock; a new run may have no frame there yet
+    this.owed = 0; // steps that were asked for and wait for their frames; negative for back
+    this.ticker = this.resting = 0; // timers: for the next frame, and for asking for a closer look
 
     this.controls = new Controls(this);
     this.ratePicker = new RatePicker(this);
@@ -54,6 +54,7 @@ export class Player {
   load(json) {
     const [old, scene] = [this.scene, decode(json)];
     this.scene = scene;
+    this.requests.answered(scene.answered);
     this.root.classList.toggle("gd-presented", scene.presented);
     if (old?.presented && !scene.presented && document.fullscreenElement) document.exitFullscreen();
     while (this.panels.length < scene.panels.length) this.addPanel();
@@ -69,28 +70,38 @@ export class Player {
     const last = scene.steps.length - 1;
     for (const figure of this.figures) figure.axesFrozen = scene.dragged;
     const fresh = scene.run !== old?.run;
+    if (fresh) this.owed = 0;
+    if (fresh && old && this.state === "paused") {
+      if (this.frame > 0 && this.frame === old.steps.length - 1) this.state = "finished";
+      // Another race may have another clock, so keep to the step.
+      else if (scene.ticks)
+        this.pausedTick = scene.ticks[lastAtMost(scene.steps, old.steps[this.frame])];
+    }
     if (scene.topic !== old?.topic) {
       this.state = matchMedia("(prefers-reduced-motion: reduce)").matches ? "paused" : "playing";
-      this.frame = this.pausedStep = 0;
+      this.frame = this.pausedTick = 0;
     }
     if (scene.rate_slider)
       [this.state, this.frame] = ["paused", this.ratePicker.opening(scene.rate_slider)];
-    else if (this.state === "paused") this.frame = lastAtMost(scene.steps, this.pausedStep);
+    else if (this.state === "paused") this.frame = lastAtMost(ticksOf(scene), this.pausedTick);
     else if (scene.dragged)
       [this.state, this.frame] = ["finished", last]; // the whole path follows the pointer
     else if (fresh || old?.dragged) [this.state, this.frame] = ["playing", 0];
+    else this.frame = this.state === "finished" ? last : lastAtMost(scene.times, this.seconds);
     this.frame = Math.min(this.frame, last);
     if (fresh || this.frame === 0) this.seconds = scene.times[this.frame];
     this.draw();
     this.root.dataset.steps = String(scene.steps[last]);
-    this.root.dataset.run = scene.id;
-    this.sendWaiting();
+    const onlyCloser = !fresh && (scene.id === old.id || scene.asked !== old.asked);
+    if (!onlyCloser) this.root.dataset.run = scene.id;
+    if (this.owed) this.step(0);
     this.run();
   }
 
   addPanel() {
     const panel = new Panel({
       ask: (request) => this.ask(request),
+      unanswered: () => this.requests.unanswered,
       pickRate: (frame) => this.pauseAt(frame),
     });
     this.panels.push(panel);
@@ -142,10 +153,25 @@ export class Player {
     this.root.dataset.step = String(step);
     this.root.dataset.state = this.state;
 
-    // Only the first steps come worked out. Ask for a later one once the player rests on it.
-    clearTimeout(this.explaining);
-    if (this.state !== "paused" || !scene.worked_steps || workedStep) return;
-    this.explaining = setTimeout(() => this.send?.({ explain: step }), 120);
+    clearTimeout(this.resting);
+    if (this.state !== "paused" || scene.rate_slider) return;
+    const between = ticksOf(scene)[frame] !== this.pausedTick && frame < scene.steps.length - 1;
+    const unworked = scene.worked_steps && !workedStep;
+    if (between || unworked || hasGap(scene, frame, -1) || hasGap(scene, frame, 1))
+      this.resting = setTimeout(() => this.lookCloser(), REST);
+  }
+
+  /** Whether Python may yet send the steps around this one. A long run comes with only some. */
+  get canLookCloser() {
+    return Boolean(this.requests.send) && this.scene.asked !== this.pausedTick;
+  }
+
+  lookCloser() {
+    const { run } = this.scene;
+    const asking = this.requests.unanswered.some((each) => each.run === run);
+    // In the middle of a drag the run is about to change again.
+    if (this.canLookCloser && !asking && !this.scene.dragged)
+      this.ask({ look: this.pausedTick, run });
   }
 
   /** Keep the clock going for as long as the run plays. */
@@ -173,19 +199,37 @@ export class Player {
   /** @param {number} frame */
   pauseAt(frame) {
     this.frame = Math.min(Math.max(frame, 0), this.scene.steps.length - 1);
-    if (!this.scene.rate_slider) this.pausedStep = this.scene.steps[this.frame];
+    if (!this.scene.rate_slider) this.pausedTick = ticksOf(this.scene)[this.frame];
+    this.owed = 0;
     this.state = "paused";
     this.show();
   }
 
-  /** @param {number} by */
+  /** Move by real steps. Those that the scene lacks are taken once they have come. @param {number} by */
   step(by) {
     const slider = this.scene.rate_slider;
-    this.pauseAt(slider ? this.ratePicker.stop(slider, by) : this.frame + by);
+    if (slider) return this.pauseAt(this.ratePicker.stop(slider, by));
+    let owed = this.owed + by;
+    const side = Math.sign(owed);
+    const ticks = ticksOf(this.scene);
+    const between = this.state === "paused" && ticks[this.frame] < this.pausedTick;
+    if (between && this.frame < ticks.length - 1 && this.canLookCloser) {
+      this.owed = owed;
+      return this.lookCloser();
+    }
+    const mustWait = (/** @type {number} */ frame) =>
+      this.requests.send && hasGap(this.scene, frame, side) && this.scene.asked !== ticks[frame];
+    let frame = this.frame;
+    for (; owed && !mustWait(frame); owed -= side) frame += side;
+    this.pauseAt(frame);
+    this.owed = owed;
+    const ahead = Array.from({ length: AHEAD }, (_, i) => this.frame + i * side);
+    if (side && ahead.some(mustWait)) this.lookCloser();
   }
 
   /** @param {number} frame */
   playFrom(frame) {
+    this.owed = 0;
     [this.state, this.frame, this.seconds] = ["playing", frame, this.scene.times[frame]];
     this.show();
     this.run();
@@ -202,20 +246,9 @@ export class Player {
     else this.playFrom(0);
   }
 
-  /** Ask Python for a change. A drag has one request under way, and only its newest waiting. @param {Request} request */
+  /** @param {Request} request */
   ask(request) {
-    this.waiting = request;
-    if (!request.passing || !this.unanswered) this.sendWaiting();
-  }
-
-  /** Send the waiting request, if there is one, and stop waiting for the one before. */
-  sendWaiting() {
-    clearTimeout(this.unanswered);
-    this.unanswered = 0;
-    if (!this.waiting) return;
-    this.send?.(this.waiting);
-    this.waiting = null;
-    this.unanswered = setTimeout(() => this.sendWaiting(), ANSWER_WAIT);
+    this.requests.add(request);
   }
 }
 
@@ -224,7 +257,7 @@ let player;
 
 /**
  * Play a scene inside `parent`. Without `send` there is no server, as in an exported file.
- * @param {Element} parent @param {string} json @param {((request: Request) => void) | null} send
+ * @param {Element} parent @param {string} json @param {Requests["send"]} send
  */
 export function play(parent, json, send = null) {
   player ??= new Player();
@@ -232,6 +265,6 @@ export function play(parent, json, send = null) {
   // The text above the player may grow or shrink after a scene has come.
   const page = parent.closest("[data-testid=stMainBlockContainer]");
   if (page) player.resizing.observe(page);
-  player.send = send;
+  player.requests.send = send;
   player.load(json);
 }

@@ -2,7 +2,8 @@
 
 import { drawnAxes } from "./plotly_internals.js";
 
-/** @typedef {{ask: (request: import("./scene.js").Request) => void, pickRate: (frame: number) => void}} Listener */
+/** @typedef {{ask: (request: import("./scene.js").Request) => void, pickRate: (frame: number) => void,
+ *   unanswered: () => import("./scene.js").Request[]}} Listener */
 
 const REACH = 12; // pixels within which a point is grabbed
 
@@ -11,7 +12,7 @@ export class Pointer {
   constructor(figure, listener) {
     this.figure = figure;
     this.listener = listener;
-    /** @type {{row: number, x: number, y: number, moved: boolean} | null} While the button is down. */
+    /** @type {{row: number, adds: boolean, x: number, y: number, moved: boolean} | null} While the button is down. */
     this.pressed = null;
     const plot = /** @type {HTMLElement} */ (figure.plot);
     plot.addEventListener("pointerdown", (event) => this.press(event), true);
@@ -49,9 +50,13 @@ export class Pointer {
     const { x, y } = spec.traces[0];
     const gaps = spec.pointer.sets === "point" ? Array.from(x, (_, i) => away(x[i], y[i])) : [];
     const nearest = Math.min(...gaps);
-    // Away from every point, it is the row after the last: a new one.
-    const row = nearest < REACH ? gaps.indexOf(nearest) : gaps.length;
-    this.pressed = { row, x: event.clientX, y: event.clientY, moved: false };
+    // Away from every point it is a new row, after any that Python has yet to send back.
+    const coming = this.listener
+      .unanswered()
+      .map(({ set }) => parseInt(set?.point ?? "-1", 10) + 1);
+    const adds = nearest >= REACH;
+    const row = adds ? Math.max(gaps.length, ...coming) : gaps.indexOf(nearest);
+    this.pressed = { row, adds, x: event.clientX, y: event.clientY, moved: false };
     plot.setPointerCapture(event.pointerId);
   }
 
@@ -70,11 +75,8 @@ export class Pointer {
   /** @param {PointerEvent} event */
   release(event) {
     const pressed = this.letGo();
-    const { pointer, traces } = this.figure.spec;
     // A click on an existing point, with no drag, must not nudge it.
-    const onlyTouched =
-      pointer?.sets === "point" && !pressed?.moved && pressed?.row !== traces[0].x.length;
-    if (pressed && !onlyTouched) this.report(event, pressed.row, true);
+    if (pressed?.adds || pressed?.moved) this.report(event, pressed.row, true);
   }
 
   letGo() {

@@ -19,10 +19,11 @@
  * @typedef {{id: string, kind: string, run: string, panels: PanelSpec[], steps: Numbers,
  *   times: Numbers, readout: Reading[], choices: Choice[], explanation: Explanation | null,
  *   worked_steps: WorkedSteps | null, rate_slider: RateSlider | null, presented: boolean,
- *   dragged: boolean, topic: string}} Scene
- * @typedef {{set?: Record<string, string>, passing?: boolean, explain?: number}} Request
+ *   dragged: boolean, topic: string, ticks: Numbers | null, joined: Numbers | null,
+ *   asked: number | null, answered: number}} Scene
+ * @typedef {{set?: Record<string, string>, passing?: boolean, look?: number, run?: string}} Request
  *   What the player asks of Python: to `set` settings, which is `passing` in the middle of a drag,
- *   or to `explain` a step. An empty request takes back a drag.
+ *   or to `look` at every step around a tick of a `run`. An empty request takes back a drag.
  */
 
 const ARRAYS = {
@@ -63,6 +64,19 @@ export function pointsAt(track, meta, frame) {
     if (pick) return Float64Array.from(pick, (i) => values[i]);
     return values.length === track.points ? values : values.subarray(from, to);
   });
+}
+
+/** The clock's reading in each frame. @param {Scene} scene */
+export const ticksOf = (scene) => scene.ticks ?? scene.steps;
+
+/**
+ * Whether the frame beside this one, before (−1) or after (1), is more than one real step away.
+ * @param {Scene} scene @param {number} frame @param {number} side
+ */
+export function hasGap({ steps, joined, rate_slider }, frame, side) {
+  const later = Math.max(frame, frame + side);
+  if (rate_slider || later < 1 || later >= steps.length) return false;
+  return joined ? !joined[later] : steps[later] - steps[later - 1] > 1;
 }
 
 /** The last index whose value is at most `limit`, in rising values. @param {Numbers} values @param {number} limit */

@@ -1,13 +1,18 @@
 """A study and a plan -> a run, cut down to the steps that can be shown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from gd_core import Advice, Plan, Problem, Run, diagnose, tune
 from gd_core.arrays import Floats, Ints
+from gd_core.descent import loop
+from gd_core.method import Method
 from gd_core.objective import Outcome
+from gd_core.progress import report
+from gd_core.rules import RULES, Move
 from gd_core.sampling import Batches, Sampler
 from gd_lab.errors import InputError
 from gd_lab.runs import thinning
@@ -15,6 +20,7 @@ from gd_lab.runs.study import Study
 
 ROWS_KEPT = 100  # of each step's batch
 NUMBERS_AT_ONCE = 200_000  # of the batches that are drawn again, which bounds their memory
+_BY_STEP = ("steps", "path", "costs", "before", "gradients", "rows", "memories")
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,24 @@ class Record:
     rows: Ints  # (n, at most ROWS_KEPT): the first rows of the batch; m fills up a short one
     round_steps: Ints  # about ten, evenly spaced
     round_path: Floats
+    memories: Floats  # (n, 2, d): the rule's v and s before each step that is `worked`
+    close: range = range(0)  # steps that are all here, as well as those of the overview
+
+    @property
+    def overview(self) -> Ints:
+        """The places of the steps that every record of this run has."""
+        return np.searchsorted(self.steps, thinning.recorded_steps(int(self.steps[-1])))
+
+    @property
+    def worked(self) -> Ints:
+        """The places of the steps that can be worked out."""
+        return _worked(self.steps, self.close)
+
+    def narrowed(self, close: range) -> "Record":
+        """With only these of the steps that were looked at closely."""
+        kept = np.union1d(self.overview, np.flatnonzero(np.isin(self.steps, close)))
+        columns = {name: getattr(self, name)[kept] for name in _BY_STEP}
+        return replace(self, close=close, **columns)
 
     @property
     def nbytes(self) -> int:
@@ -106,14 +130,31 @@ def record(problem: Problem, plan: Plan, advise: bool = True) -> Record:
         plan, run = tune(problem, plan)
     except ValueError as error:
         raise InputError(str(error)) from None
-    steps = thinning.recorded_steps(run.steps)
+    return _cut_down(run, plan, diagnose(plan, run) if advise else [], range(0))
+
+
+def look_closer(problem: Problem, known: Record, close: range) -> Record:
+    """The record with each of these steps too. They were not kept, so the run is repeated."""
+    return _cut_down(known.plan.run(problem), known.plan, known.advice, close)
+
+
+def with_every_step(experiment: Experiment, last: int) -> Experiment:
+    """The same run, looked at closely from its start up to step `last`."""
+    return replace(
+        experiment, record=look_closer(experiment.study.problem, experiment.record, range(last + 1))
+    )
+
+
+def _cut_down(run: Run[Problem], plan: Plan, advice: list[Advice], close: range) -> Record:
+    every = np.arange(close.start, min(close.stop, run.steps))
+    steps = np.union1d(thinning.recorded_steps(run.steps), every)
     before = run.path[(steps - 1).clip(min=0)]
     rows, gradients = _batches_at(run, plan.seed, steps, before)
     round_steps = thinning.round_steps(run.steps)
     return Record(
         plan,
         run.outcome,
-        diagnose(plan, run) if advise else [],
+        advice,
         steps,
         run.path[steps],
         run.costs_at(steps),
@@ -122,7 +163,37 @@ def record(problem: Problem, plan: Plan, advise: bool = True) -> Record:
         rows,
         round_steps,
         run.path[round_steps],
+        _memories(run, plan, steps, _worked(steps, close)),
+        close,
     )
+
+
+def _worked(steps: Ints, close: range) -> Ints:
+    return np.flatnonzero((steps <= thinning.WORKED_FIRST) | np.isin(steps, close))[1:]
+
+
+def _memories(run: Run[Problem], plan: Plan, steps: Ints, wanted: Ints) -> Floats:
+    """What the rule remembered before the steps at these places. The loop is run to find out."""
+    d = run.problem.d
+    memories = np.zeros((len(steps), 2, d))
+    if plan.rule == "plain" or d > 2 or not len(wanted):  # only a line's steps are worked out
+        return memories
+    places = dict(zip(steps[wanted].tolist(), wanted.tolist(), strict=True))
+    last, rule = max(places), RULES[plan.rule].step
+
+    def watched(g: Floats, v: Floats, s: Floats, t: int, beta: float) -> Move:
+        if t in places:
+            memories[places[t], 0], memories[places[t], 1] = v, s
+        if t % 1000 == 0:
+            report(t / last)
+        return rule(g, v, s, t, beta)
+
+    method = Method(plan.rate, run.batches, plan.epochs or 0, plan.seed, plan.rule, plan.beta, None)
+    thetas = loop(run.problem, run.path[0], method.etas(), method.sampler(d), watched, plan.beta)
+    with np.errstate(all="ignore"):
+        for _ in islice(thetas, last):
+            pass
+    return memories
 
 
 def _batches_at(run: Run[Problem], seed: int, steps: Ints, before: Floats) -> tuple[Ints, Floats]:

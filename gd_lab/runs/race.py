@@ -123,17 +123,49 @@ def counts_per_unit(problem: Problem, clock: str) -> int:
     return problem.m if clock == "epochs" else 1
 
 
-def timeline(runs: list[Experiment], clock: str, most: int) -> tuple[Ints, list[Ints]]:
-    """About `most` ticks of the clock, and for each run its place in its record at each tick.
+def steps_done(run: Experiment, clock: str, ticks: Ints) -> Ints:
+    """How many steps a run has finished at these ticks of the clock, recorded or not."""
+    batches = run.batches
+    if clock == "epochs":
+        ticks = ticks * batches.per_epoch // run.problem.m
+    elif clock == "rows":
+        epochs, rows = np.divmod(ticks, batches.rows_seen(np.array(batches.per_epoch)))
+        ticks = epochs * batches.per_epoch + rows // batches.size
+    return np.minimum(ticks, run.steps)
 
-    The ticks are moments at which some run steps, and every run's end is among them. At a tick, a
-    run stands at the last step that it has finished.
-    """
-    counts = [clock_counts(run, clock, run.record.steps) for run in runs]
+
+def overview_ticks(runs: list[Experiment], clock: str, most: int) -> Ints:
+    """About `most` moments at which some run steps. Every run's end is among them."""
+    counts = [clock_counts(run, clock, run.record.steps[run.record.overview]) for run in runs]
     moments = np.unique(np.concatenate(counts))
     kept = moments[thinned(len(moments), first=60, most=most)]
-    ticks = np.union1d(kept, [own[-1] for own in counts])
+    return np.union1d(kept, [own[-1] for own in counts])
+
+
+def timeline(runs: list[Experiment], clock: str, most: int) -> tuple[Ints, list[Ints]]:
+    """The ticks of the clock, and for each run its place in its record at each tick.
+
+    The ticks are the overview's, and those at which all the runs are looked at closely. At a tick,
+    a run stands at the last recorded step that it has finished.
+    """
+    counts = [clock_counts(run, clock, run.record.steps) for run in runs]
+    close = np.unique(np.concatenate(counts))
+    for run in runs:
+        close = close[np.isin(steps_done(run, clock, close), run.record.close)]
+    ticks = np.union1d(overview_ticks(runs, clock, most), close)
     return ticks, [np.searchsorted(own, ticks, side="right") - 1 for own in counts]
+
+
+def joined(runs: list[Experiment], clock: str, ticks: Ints) -> Ints:
+    """1 for each tick that follows the one before with no step of any run left out, else 0."""
+    follows = np.ones(len(ticks) - 1, dtype=bool)
+    for run in runs:
+        done = steps_done(run, clock, ticks)
+        recorded = np.isin(done, run.record.steps)
+        follows &= (
+            recorded[:-1] & recorded[1:] & (steps_done(run, clock, ticks[1:] - 1) == done[:-1])
+        )
+    return np.append(0, follows)
 
 
 def margin(problem: Problem) -> float:

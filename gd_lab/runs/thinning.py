@@ -5,6 +5,10 @@ import numpy as np
 from gd_core.arrays import Ints
 from gd_core.auto.plan import MAX_STEPS
 
+NEAR = 12  # steps on each side of one that is looked at closely
+STRETCH = 400  # steps that are kept from one repeat of a run, for stepping on through
+WORKED_FIRST = 12  # steps that are worked out before anyone pauses on them
+
 
 def thinned(count: int, first: int, most: int, geometric: bool = False) -> Ints:
     """At most `most` of the indexes below `count`: the `first` few, then spread up to the last.
@@ -31,6 +35,21 @@ _ROUND_GAPS = np.outer(10 ** np.arange(7), [1, 2, 3, 4, 5, 6, 8, 15, 25]).ravel(
 def recorded_steps(last: int) -> Ints:
     """The steps that are kept of a run that ends at step `last`."""
     return np.append(_RECORDED[: np.searchsorted(_RECORDED, last)], last)
+
+
+def around(step: int) -> range:
+    """The steps that a closer look at this one shows."""
+    return range(max(step - NEAR, 0), step + NEAR + 1)
+
+
+def stretch(step: int) -> range:
+    """The same few hundred steps for any step among them. It holds all that is `around` it.
+
+    >>> stretch(450), stretch(799)
+    (range(388, 812), range(388, 812))
+    """
+    first = step - step % STRETCH
+    return range(max(first - NEAR, 0), first + STRETCH + NEAR)
 
 
 def round_steps(last: int) -> Ints:

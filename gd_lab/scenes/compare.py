@@ -10,7 +10,8 @@ from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.cost_panel import CostPanel
 from gd_lab.scenes.data_panel import DataPanel
 from gd_lab.scenes.drawing import LOOKS, SPARE_LOOKS, Look, lines
-from gd_lab.scenes.scene import Scene, choice, digest, pace, reading
+from gd_lab.scenes.frames import paced
+from gd_lab.scenes.scene import Scene, choice, digest, reading
 from gd_lab.settings import Settings
 from gd_lab.text import comparison
 
@@ -21,14 +22,18 @@ FRAMES_IN_ALL = 3600  # shared out among many runs, which keeps a scene under 30
 def scene(runs: list[Experiment], settings: Settings, live: bool = True) -> Scene:
     clock = settings["clock"]
     problem, paths, costs = race.on_one_bowl(runs)
-    ticks, frames = race.timeline(runs, clock, min(FRAMES, FRAMES_IN_ALL // len(runs)))
+    most = min(FRAMES, FRAMES_IN_ALL // len(runs))
+    ticks, frames = race.timeline(runs, clock, most)
+    # The overview alone sets the axes, so that a closer look does not move them.
+    outlines = [path[run.record.overview] for run, path in zip(runs, paths, strict=True)]
+    curves = [cost[run.record.overview] for run, cost in zip(runs, costs, strict=True)]
 
     data = DataPanel(runs[0].study, paths[0][0], problem)
-    bowl = BowlPanel(problem, paths, equal=settings["equal"])
+    bowl = BowlPanel(problem, outlines, equal=settings["equal"])
     bowl.add_landmarks()
     label = {"steps": "step", "epochs": "epoch", "rows": "rows seen"}[clock]
     unit = race.counts_per_unit(problem, clock)
-    cost = CostPanel(problem, ticks.astype(float), costs, label, unit)
+    cost = CostPanel(problem, ticks.astype(float), curves, label, unit)
     looks, names = _looks(runs), comparison.labels(runs)
     brief = len("".join(names)) < 36  # longer names fit only in the table
     # On screen these panels show no key, but a picture that is saved of one needs it.
@@ -47,10 +52,12 @@ def scene(runs: list[Experiment], settings: Settings, live: bool = True) -> Scen
     own_steps = [run.record.steps[at] for run, at in zip(runs, frames, strict=True)]
     return Scene(
         kind="compare",
-        run=digest(clock, *(run.record.path for run in runs)),
+        run=digest(clock, *(run.record.path[run.record.overview] for run in runs)),
         panels=[data.panel, bowl.panel, cost.panel],
         steps=np.max(own_steps, axis=0),
-        times=pace(len(ticks)),
+        times=paced(ticks, race.overview_ticks(runs, clock, most)),
+        ticks=ticks,
+        joined=race.joined(runs, clock, ticks),
         readout=readout,
         choices=[choice(settings, name) for name in ("clock", "equal") if live],
         explanation={

@@ -90,7 +90,7 @@ class DataPanel:
             return
         # Each ring costs an index, and on large data the coordinates of a row seen only once.
         bytes_each = 1 if m < 255 else 2 if m <= 1000 else 14
-        rows = rows[:, : max(1, RINGS_BUDGET // (bytes_each * len(rows)))]
+        rows = rows[:, : max(1, RINGS_BUDGET // (bytes_each * len(experiment.record.overview)))]
         pool, pick = np.unique(rows, return_inverse=True)
         # Row m only fills up a short batch, and gets no ring.
         real = np.where(pool < m, 1, np.nan)

@@ -1,23 +1,23 @@
 """One straight-line run: the line, the bowl and the cost on one clock."""
 
+from gd_core.arrays import Ints
 from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes import worked_step
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.cost_panel import CostPanel
 from gd_lab.scenes.data_panel import DataPanel
 from gd_lab.scenes.drawing import LOOKS, lines
-from gd_lab.scenes.scene import Json, Scene, choice, digest, pace, reading
+from gd_lab.scenes.frames import Frames
+from gd_lab.scenes.scene import Json, Scene, choice, reading
 from gd_lab.settings import Settings
 
 FAN = 20  # steps in the still view of the first lines
 
 
-def scene(
-    experiment: Experiment, settings: Settings, asked: int | None = None, live: bool = True
-) -> Scene:
-    """`asked` is a later step to work out. Unless `live`, there is no server to ask for changes."""
+def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scene:
+    """Unless `live`, there is no server to ask for changes."""
     record, problem, moves = experiment.record, experiment.problem, experiment.steps > 0
-    look = LOOKS[experiment.plan.solver]
+    look, frames = LOOKS[experiment.plan.solver], Frames(record, record.overview)
 
     data = DataPanel(experiment.study, record.path[0], problem)
     if settings["lines"] == "first" and moves:
@@ -29,7 +29,7 @@ def scene(
         data.add_rings(experiment)
         worked_step.add_residuals(experiment, data)
 
-    bowl = BowlPanel(problem, [record.path], equal=settings["equal"])
+    bowl = BowlPanel(problem, [record.path[frames.overview]], equal=settings["equal"])
     bowl.add_landmarks(start=moves)
     if moves:
         bowl.add_path("path", record.path, look)
@@ -39,29 +39,29 @@ def scene(
     if live and moves:
         bowl.allow_setting_start()
 
-    cost = CostPanel(problem, record.steps.astype(float), [record.costs])
+    cost = CostPanel(problem, record.steps.astype(float), [record.costs[frames.overview]])
     cost.add_curve("cost", record.costs, look)
     cost.add_preview("cost", look)
 
     views = ("lines", "equal", "surface") if moves else ("equal", "surface")
     return Scene(
         kind="descend",
-        run=digest(record.path, record.costs),
+        run=frames.run,
         panels=[
             data.panel,
             bowl.surface(record.path, look) if settings["surface"] else bowl.panel,
             cost.panel,
         ],
         steps=record.steps,
-        times=pace(len(record.steps)),
+        times=frames.times,
         readout=readout(experiment),
         choices=[choice(settings, name) for name in views if live],
         explanation=worked_step.in_symbols(experiment),
-        worked_steps=worked_step.worked_steps(experiment, data, bowl, asked) if moves else None,
+        worked_steps=worked_step.worked_steps(experiment, data, bowl) if moves else None,
     )
 
 
-def readout(experiment: Experiment, frames: slice | list[int] = slice(None)) -> list[Json]:
+def readout(experiment: Experiment, frames: slice | Ints = slice(None)) -> list[Json]:
     """Step, epoch, η, the first coefficients in the data's units, and the cost."""
     record = experiment.record
     steps, theta = record.steps[frames], experiment.problem.to_data(record.path[frames])
@@ -70,5 +70,7 @@ def readout(experiment: Experiment, frames: slice | list[int] = slice(None)) -> 
         reading("epoch", experiment.epochs(steps)),
         reading("η", experiment.etas(steps), 3),
     ]
-    shown = [reading(f"θ{j}", theta[:, j], 5) for j in range(2) if experiment.problem.d == 2]
+    units = ("", " (data's units)" if experiment.problem.scale else "")
+    line = experiment.problem.d == 2
+    shown = [reading(f"θ{j}", theta[:, j], 5, units[j]) for j in range(2) if line]
     return (clock if experiment.steps else []) + shown + [reading("cost", record.costs[frames], 5)]

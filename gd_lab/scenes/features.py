@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gd_core.arrays import Floats
+from gd_core.arrays import Floats, Ints
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.study import DRAWN, Study, sample
 from gd_lab.runs.thinning import thinned
@@ -28,7 +28,8 @@ from gd_lab.scenes.drawing import (
     track,
     within_reach,
 )
-from gd_lab.scenes.scene import Panel, Scene, digest, pace, reading
+from gd_lab.scenes.frames import Frames
+from gd_lab.scenes.scene import Panel, Scene, digest, reading
 from gd_lab.settings import Settings
 from gd_lab.text.names import short
 from gd_lab.text.numbers import vector
@@ -44,25 +45,25 @@ def coefficient_names(study: Study) -> list[str]:
 
 def scene(experiment: Experiment, settings: Settings) -> Scene:
     record, problem = experiment.record, experiment.problem
-    look, count = LOOKS[experiment.plan.solver], len(record.steps)
+    look, count = LOOKS[experiment.plan.solver], len(record.overview)
     # A frame holds the predictions, θ in two panels, and about a dozen other numbers.
     most = NUMBERS_IN_ALL // (PREDICTED + 2 * problem.d + 12)
-    frames = thinned(count, first=40, most=most).tolist()
-    steps, path = record.steps[frames], record.path[frames]
+    frames = Frames(record, record.overview[thinned(count, first=40, most=most)])
+    shown = frames.shown
+    steps, path, overview = record.steps[shown], record.path[shown], np.isin(shown, frames.overview)
 
-    bowl = sliced_bowl(experiment, settings, path)
+    bowl = sliced_bowl(experiment, settings, path[overview])
     if problem.d > 2:
         bowl.panel.title = "A slice of the bowl, with the other θ at their optimum"
     bowl.add_landmarks(start=count > 1)
     bowl.add_path("path", path, look)
 
-    held_out, costs = experiment.held_out_costs(path), record.costs[frames]
-    cost = CostPanel(
-        problem, steps.astype(float), [costs] if held_out is None else [costs, held_out]
-    )
+    held_out, costs = experiment.held_out_costs(path), record.costs[shown]
+    curves = [curve[overview] for curve in (costs, held_out) if curve is not None]
+    cost = CostPanel(problem, steps.astype(float), curves)
     cost.add_curve("cost", costs, look, "" if held_out is None else "training cost")
     cost.add_preview("cost", look)
-    readings = readout(experiment, frames)
+    readings = readout(experiment, shown)
     if held_out is not None:
         cost.add_curve("held_out", held_out, HELD_OUT, "held-out cost", HELD_OUT.dash)
         cost.add_preview("held_out", HELD_OUT)
@@ -70,15 +71,15 @@ def scene(experiment: Experiment, settings: Settings) -> Scene:
 
     return Scene(
         kind="features",
-        run=digest(record.path, record.costs),
+        run=frames.run,
         panels=[
             fit(experiment, path),
             bowl.panel,
             cost.panel,
-            _coefficients(experiment, steps, path),
+            _coefficients(experiment, steps, path, path[overview]),
         ],
         steps=steps,
-        times=pace(len(steps)),
+        times=frames.times,
         readout=readings,
     )
 
@@ -141,12 +142,12 @@ def _predicted(experiment: Experiment, path: Floats) -> Panel:
     return panel
 
 
-def _coefficients(experiment: Experiment, steps: np.ndarray, path: Floats) -> Panel:
+def _coefficients(experiment: Experiment, steps: Ints, path: Floats, overview: Floats) -> Panel:
     """Every coefficient on its way, with its exact value marked at the right-pointer edge."""
     problem = experiment.problem
-    costs = problem.cost(path)
+    costs = problem.cost(overview)
     # The axis fits the steps that have not blown up.
-    sane = path[costs <= max(1.5 * costs[0], problem.least_cost + problem.unit)]
+    sane = overview[costs <= max(1.5 * costs[0], problem.least_cost + problem.unit)]
     # Exact values far beyond where descent got to would flatten every path.
     reach = 5 * np.abs(sane).max()
     shown = np.r_[

@@ -50,12 +50,17 @@ class Scene:
     presented: bool = False  # on a projector
     dragged: bool = False  # this scene answers a drag that is still going on
     topic: str = ""  # a paused run stays paused for as long as this stays the same
+    # Where the frames follow a clock other than `steps`: its reading in each frame, and whether
+    # the frame is the very next moment after the one before.
+    ticks: Ints | None = None
+    joined: Ints | None = None
+    asked: int | None = None  # the tick around which this scene has every step
+    answered: int = 0  # the serial number of the player's last request that has been carried out
 
     def encode(self) -> bytes:
-        """JSON, with arrays packed. Its `id` changes with anything but `worked_steps`."""
-        body = _dumps({name: value for name, value in vars(self).items() if name != "worked_steps"})
-        worked_steps = _dumps(self.worked_steps)
-        return f'{{"id":"{digest(body)}","worked_steps":{worked_steps},{body[1:]}'.encode()
+        """JSON, with arrays packed. Its `id` changes with anything but `answered`."""
+        body = _dumps({name: value for name, value in vars(self).items() if name != "answered"})
+        return f'{{"id":"{digest(body)}","answered":{self.answered},{body[1:]}'.encode()
 
 
 def digest(*parts: object) -> str:
@@ -65,7 +70,10 @@ def digest(*parts: object) -> str:
 
 
 def _dumps(value: object) -> str:
-    return json.dumps(value, default=pack, separators=(",", ":"), allow_nan=False)
+    text = json.dumps(
+        value, default=pack, separators=(",", ":"), allow_nan=False, ensure_ascii=False
+    )
+    return text.encode(errors="backslashreplace").decode()  # UTF-8 cannot hold a lone surrogate
 
 
 def pack(value: np.ndarray | Panel) -> Json:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gd_core.arrays import Floats
+from gd_core.rules import RULES
 from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.data_panel import DataPanel
@@ -10,8 +11,9 @@ from gd_lab.scenes.drawing import INK, LOOKS, PINK, lines, track, with_gaps
 from gd_lab.scenes.scene import Json
 from gd_lab.text.names import title
 from gd_lab.text.numbers import counted, number, vector
+from gd_lab.text.rule_working import working
 
-SENT_AHEAD = 12  # the first steps are worked out before anyone pauses on them
+MOST_WORKED = 1000  # steps in one scene; each takes over a kilobyte
 LISTED = 4  # rows; a larger batch lists its first three
 SEGMENTS = 20  # residuals drawn
 DIGITS = 6  # enough for a calculator to agree to five
@@ -56,16 +58,14 @@ def add_gradients(experiment: Experiment, bowl: BowlPanel) -> None:
         bowl.panel.traces.append(lines(PINK, 2, name="this batch's", meta={"mark": "batch"}))
 
 
-def worked_steps(
-    experiment: Experiment, data: DataPanel, bowl: BowlPanel, asked: int | None
-) -> Json:
-    """The first steps and a later one that was `asked` for, each worked out.
+def worked_steps(experiment: Experiment, data: DataPanel, bowl: BowlPanel) -> Json:
+    """The first steps and those that are looked at closely, each worked out.
 
     `by_step` holds the text. `marks` holds what is drawn on the panels meanwhile, as tracks with
     one frame for each worked step.
     """
     record, problem = experiment.record, experiment.problem
-    frames = np.flatnonzero((record.steps <= SENT_AHEAD) | (record.steps == asked))[1:]
+    frames = record.worked[:MOST_WORKED]
     before, gradients = record.before[frames], record.gradients[frames]
     rows = record.rows[frames, :SEGMENTS]
     if experiment.batches.full:
@@ -85,7 +85,8 @@ def worked_steps(
 
     x = np.where(real, x * data.unit, np.nan).ravel()
     ends = np.column_stack([y.ravel(), guess.clip(-1e30, 1e30).ravel()])
-    full, batch = _arrows(bowl, before, np.stack([problem.gradient(before), gradients]))
+    decay = np.array(etas)[:, None] / etas[0]
+    full, batch = _arrows(bowl, before, decay * np.stack([problem.gradient(before), gradients]))
     marks = {
         "before": track(data.xs * data.unit, data.heights(before), 2),
         "residuals": track(with_gaps(np.column_stack([x, x])), with_gaps(ends), 3 * rows.shape[1]),
@@ -100,7 +101,7 @@ def _start(experiment: Experiment) -> Json:
     cost = number(experiment.record.costs[0], DIGITS)
     return {
         "title": "The start",
-        "lines": [f"The first guess is {first}, at a cost of {cost}."],
+        "lines": [f"The first guess is {first}, at a cost of {cost}.", *_units(experiment, 0)],
         "hint": "Step forward to see the first step worked out.",
     }
 
@@ -119,20 +120,37 @@ def _arithmetic(
         label = "Σ" if size <= LISTED else f"Σ of all {size:,}"
         listed.append([label, "", "", "", *(number(value, DIGITS) for value in sums.tolist())])
     text = [f"gradient = {_factor(experiment, size)} · (Σ r, Σ r·{x}) = {vector(gradient, DIGITS)}"]
-    move, direction = "gradient", gradient
-    if experiment.plan.rule != "plain":
-        move, direction = f"direction{_by_rule(experiment)}", (old - new) / eta
+    move, direction, plan = "gradient", gradient, experiment.plan
+    if plan.rule != "plain":
+        rule, (v, s) = RULES[plan.rule].step, record.memories[frame]
+        arguments = (gradient, v, s, int(record.steps[frame]), plan.beta)
+        given, *steps = working(rule, arguments, DIGITS)
+        text += [f"{title('rule', plan.rule)}: {given}", *steps]
+        with np.errstate(all="ignore"):
+            move, direction = "direction", rule(*arguments)[0]
     text += [
         f"new θ = old θ − η · {move}",
         f"{vector(new, DIGITS)} = {vector(old, DIGITS)} − {number(eta, DIGITS)} · "
         + vector(direction, DIGITS),
+        *_units(experiment, frame),
     ]
-    standardised = " (z is x, standardised)" if experiment.problem.scale else ""
+    standardised = ", in standardised units" if experiment.problem.scale else ""
     return {
         "title": f"Step {record.steps[frame]:,}, worked out{standardised}",
         "table": [["row", x, "y", "ŷ", "r = ŷ − y", f"r·{x}"], *listed],
         "lines": text,
     }
+
+
+def _units(experiment: Experiment, frame: int) -> list[str]:
+    """On standardised data, what leads from the board's θ to the readout's."""
+    problem = experiment.problem
+    if not problem.scale:
+        return []
+    mean, std = (number(each[1], DIGITS) for each in (problem.mean, problem.std))
+    z = f"(x − {mean}) / {std}".replace("− −", "+ ")
+    theta = vector(problem.to_data(experiment.record.path[frame]), DIGITS)
+    return [f"This θ is for z = {z}. In the data's units it is {theta}."]
 
 
 def _factor(experiment: Experiment, size: int) -> str:
@@ -147,16 +165,19 @@ def _by_rule(experiment: Experiment) -> str:
 def _arrows(bowl: BowlPanel, tails: Floats, gradients: Floats) -> Floats:
     """Downhill arrows for the full and the batch gradients, of shape (2, steps, x and y, 5 points).
 
-    The two arrows of a step share a scale, at which the longer spans a quarter of the panel.
+    All of a run's arrows share a scale, at which the first full one spans a quarter of the panel.
+    None is drawn longer than the panel, or its head would be out of sight.
     """
     size = bowl.window[1] - bowl.window[0]
-    shafts = -gradients / np.abs(gradients).max(axis=(0, 2), keepdims=True).clip(min=1e-300) / size
-    shafts *= size.min()
-    length = np.linalg.norm(shafts, axis=-1, keepdims=True).clip(min=1e-300)
-    along = shafts / length
-    across = along[..., ::-1] * [-1, 1]
-    tip = 0.25 * shafts / length.max(axis=0)
-    back = tip - 0.035 * along
-    points = np.stack([0 * tip, tip, back + 0.015 * across, tip, back - 0.015 * across], axis=-1)
+    shafts = -np.nan_to_num(gradients / size).clip(-1e150, 1e150)
+    length = np.hypot(shafts[..., :1], shafts[..., 1:]).clip(min=1e-300)
+    # A start at the optimum has a gradient of rounding errors, which must not set the scale.
+    at_the_edge = np.abs(bowl.problem.gradient(bowl.window) / size).max()
+    quarter = max(length[0, 0, 0], 1e-3 * at_the_edge)
+    along, drawn = shafts / length, 0.25 * np.minimum(length, 4 * quarter) / quarter
+    head = np.minimum(0.035, 0.5 * drawn)
+    across = 0.43 * head * along[..., ::-1] * [-1, 1]
+    tip, back = drawn * along, (drawn - head) * along
+    points = np.stack([0 * tip, tip, back + across, tip, back - across], axis=-1)
     arrows: Floats = bowl.visible(tails).T[:, :, None] + points * size[:, None]
     return arrows

@@ -7,11 +7,13 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import TypeVar
 
+import numpy as np
 import streamlit as st
 
 from gd_core import Plan
 from gd_lab.errors import InputError
-from gd_lab.runs.experiment import Experiment, record
+from gd_lab.runs import race, thinning
+from gd_lab.runs.experiment import Experiment, look_closer, record
 from gd_lab.runs.study import Study, identity, prepare
 from gd_lab.server import jobs
 from gd_lab.server.cache import RESULTS, STUDIES, S
@@ -56,6 +58,20 @@ def experiment(
         plan = replace(plan, start=None)  # it was set on a page with another model
     job = partial(record, data.problem, plan, advise)
     return Experiment(data, cached(settings, (straight, plan, advise), job))
+
+
+def closer(settings: Settings, run: Experiment, step: int) -> Experiment:
+    """A run on these settings' data, with every step around this one."""
+    stretch = thinning.stretch(step := min(step, run.steps))
+    job = partial(look_closer, run.study.problem, run.record, stretch)
+    key = (run.problem.bowl.identity, run.plan, stretch)
+    return replace(run, record=cached(settings, key, job).narrowed(thinning.around(step)))
+
+
+def closer_race(settings: Settings, runs: list[Experiment], tick: int) -> list[Experiment]:
+    """Each run with every step around the one it is at, at this tick of the settings' clock."""
+    steps = (race.steps_done(run, settings["clock"], np.array(tick)) for run in runs)
+    return [closer(settings, run, int(step)) for run, step in zip(runs, steps, strict=True)]
 
 
 def main_run(settings: Settings, straight: bool = True) -> Experiment:

@@ -60,7 +60,7 @@ def explain(session: Session, every: dict[str, Lesson]) -> None:
     with verdict.headline(lead, f" {lesson.options[lesson.answer]}", [lesson.why]):
         _back_button(session, every)
         _onward_button(session, every, "Try the challenge", "challenge", primary=True)
-    player.play(_scene(session, lesson.view, lesson.settings, _runs(lesson)))
+    _play(lesson.view, lesson.settings, _runs(lesson))
     _source(lesson)
 
 
@@ -85,7 +85,7 @@ def challenge(session: Session, every: dict[str, Lesson]) -> None:
             session.go_to("more_features" if task.view == "features" else "descend")
         _back_button(session, every)
         _onward_button(session, every, "Next lesson", "next", primary=met)
-    player.play(_scene(session, task.view, attempt.settings, [run]))
+    _play(task.view, attempt.settings, [run])
     _source(every[attempt.lesson])
 
 
@@ -134,9 +134,18 @@ def _runs(lesson: Lesson) -> list[Experiment]:
     ]
 
 
-def _scene(session: Session, view: str, settings: Settings, runs: list[Experiment]) -> Scene:
+def _play(view: str, settings: Settings, runs: list[Experiment]) -> None:
+    def closer(tick: int) -> Scene:
+        if view == "compare":
+            return _scene(view, settings, compute.closer_race(settings, runs, tick))
+        return _scene(view, settings, [compute.closer(settings, runs[0], tick)])
+
+    player.play(_scene(view, settings, runs), closer=closer)
+
+
+def _scene(view: str, settings: Settings, runs: list[Experiment]) -> Scene:
     if view == "compare":
         return compare.scene(runs, settings, live=False)
     if view == "features":
         return features.scene(runs[0], settings)
-    return descend.scene(runs[0], settings, session.worked_step, live=False)
+    return descend.scene(runs[0], settings, live=False)

@@ -80,7 +80,8 @@ class Session(Form):
     recent_urls: deque[Query] = field(default_factory=lambda: deque(maxlen=8))  # read or written
     changed_by_control: bool = False  # the settings are newer than the URL
     before_drag: Settings | None = None  # the settings before a drag that is still going on
-    worked_step: int | None = None  # a later step that the player has asked about
+    asked_about: tuple[str, int] = ("", 0)  # a scene's run, and the tick to show every step around
+    answered: int = 0  # the serial number of the player's last request that has been carried out
     cancelled_job: Hashable = None  # the key of the long job whose Cancel button was pressed
     upload_count: int = 0  # part of the uploaders' keys, so that each file gets an empty one
     table_edited: bool = False  # the table editor holds a change that is not yet in the upload

@@ -166,3 +166,35 @@ def test_the_plots_follow_a_change_of_theme(open_tab):
     tab.page.wait_for_function(
         "getComputedStyle(document.querySelector('.xtick text')).fill.match(/\\d+/)[0] > 200"
     )
+
+
+@pytest.mark.parametrize("path", ["?preset=sgd", "more_features?preset=sgd", "compare?preset=sgd"])
+def test_late_in_a_run_each_key_press_is_one_real_step_however_fast(open_tab, path):
+    tab = open_tab(f"{path}&clock=steps", **PAUSED)
+    last = int(tab.attribute("steps"))
+    for key in ["End", "ArrowLeft", "ArrowLeft"]:
+        tab.page.keyboard.press(key)
+    tab.until("step", last - 2)
+    for key in ["ArrowLeft"] * 45 + ["ArrowRight"] * 4:
+        tab.page.keyboard.press(key)
+    tab.until("step", last - 43)
+    tab.page.wait_for_timeout(400)
+    assert tab.step == last - 43
+
+
+def test_a_run_left_at_its_end_replays_after_a_change(open_tab):
+    tab = open_tab("?preset=batch")
+    tab.press("Go to the end")
+    tab.says("Step 1,000, worked out")
+    tab.redrawn(lambda: tab.type("epochs", "5000"))
+    assert tab.attribute("state") == "playing"
+
+
+@pytest.mark.parametrize("gap", [0, 150])
+def test_five_quick_clicks_add_five_points(open_tab, gap):
+    tab = open_tab("?rows=5", **PAUSED)
+    for spot in [tab.pixel(0, x, 3) for x in (0.6, 0.85, 1.1, 1.35, 1.6)]:
+        tab.page.mouse.click(*spot)
+        tab.page.wait_for_timeout(gap)
+    tab.page.wait_for_function("document.querySelector('.gd-plot').data[0].x.length === 10")
+    tab.has_in_url("point=9")

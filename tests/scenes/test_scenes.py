@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from gd_core import Problem
 from gd_core.datasets import Dataset, line
-from gd_lab.runs import race, rate_sweep
-from gd_lab.runs.experiment import Experiment, record
+from gd_lab.runs import race, rate_sweep, thinning
+from gd_lab.runs.experiment import Experiment, look_closer, record
 from gd_lab.runs.study import Study, prepare
 from gd_lab.scenes import compare, descend, features, rates
 from gd_lab.scenes.scene import pace, pack
@@ -22,6 +22,11 @@ def experiment(query, study=None):
     settings = from_query(query)
     study = study or prepare(settings)
     return Experiment(study, record(study.problem, settings.plan))
+
+
+def closer(run, step):
+    stretch = look_closer(run.study.problem, run.record, thinning.stretch(step))
+    return Experiment(run.study, stretch.narrowed(thinning.around(step)))
 
 
 def study_of(x, y, name="x"):
@@ -132,7 +137,7 @@ def test_each_contour_has_one_cost_all_the_way_round():
 @pytest.mark.parametrize("query", ["preset=sgd", "solver=minibatch&batch=3&cost=half&data=far"])
 @pytest.mark.parametrize("step", [1, 7, 100])
 def test_a_calculator_gets_the_numbers_of_a_worked_step(query, step):
-    worked = descend.scene(experiment(query), from_query(query), asked=step).worked_steps
+    worked = descend.scene(closer(experiment(query), step), from_query(query)).worked_steps
     worked_step = worked["by_step"][step]
     rows = [numbers(" ".join(row[1:])) for row in worked_step["table"][1:] if row[1]]
     top, size = numbers(worked_step["lines"][0])[:2]
