@@ -60,7 +60,7 @@ export function listen(player) {
   };
   const actions = () => {
     if (player.presenting) return whenPresenting;
-    const exported = !player.send;
+    const exported = !player.requests.send;
     return exported || inLesson() ? withClicker : anywhere;
   };
 
