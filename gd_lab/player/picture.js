@@ -22,9 +22,7 @@ export function savePicture(figure, title, format) {
     // Beside the plot, where Plotly makes room for it however many entries it has.
     showlegend: true,
     legend: { x: 1.02, y: 1, itemwidth: 50, font: { size: 20 } },
-    margin: layout.scene
-      ? { l: 0, r: 0, t: top, b: 0 }
-      : { ...layout.margin, t: top, r: 40, b: 90 },
+    margin: layout.scene ? { l: 0, r: 0, t: top, b: 0 } : { l: 140, t: top, r: 40, b: 90 },
   });
   if (layout.scene) fitSurface(layout.scene, camera(figure.plot));
   const traces = [...data.filter((trace) => trace.y !== NOTHING[1]), ...legend].map((trace) => ({
@@ -46,6 +44,7 @@ function fitSurface(scene, seen) {
     axis.tickfont = { size: 14 };
     axis.title.font = { size: 18 };
   }
+  scene.zaxis.title.text = ""; // it would lie across its numbers, and the title names the height
 }
 
 /** Like "descend-the-cost-how-wrong-each-guess-is-step-40". @param {any} plot @param {string} title */

@@ -138,7 +138,7 @@ class BowlPanel:
         shades = [[0, "#6f93c9"], [0.25, "#b5c7e4"], [1, "#e3e9f3"]]
         camera = {"eye": {"x": -1.5, "y": 1.3, "z": 0.9}, "center": {"x": 0, "y": 0, "z": -0.25}}
         return Panel(
-            "The same cost as a surface",
+            "The same bowl in 3D; height is the cost",
             self.panel.summary,
             self.panel.view + "3d",
             [
