@@ -64,6 +64,8 @@ export class Player {
     ];
     if (scene.kind !== old?.kind) this.grid.replaceChildren(...cells);
     this.root.dataset.kind = scene.kind;
+    const boardLines = scene.worked_steps?.by_step[1]?.lines?.length ?? 0;
+    this.root.style.setProperty("--board-lines", String(boardLines));
     for (const [i, spec] of scene.panels.entries()) this.panels[i].set(spec);
     this.controls.set(scene);
 
@@ -224,7 +226,10 @@ export class Player {
     this.pauseAt(frame);
     this.owed = owed;
     const ahead = Array.from({ length: AHEAD }, (_, i) => this.frame + i * side);
-    if (side && ahead.some(mustWait)) this.lookCloser();
+    const { worked_steps, steps } = this.scene;
+    const unworked = (/** @type {number} */ frame) =>
+      worked_steps && frame in steps && !worked_steps.by_step[steps[frame]];
+    if (side && (ahead.some(mustWait) || ahead.some(unworked))) this.lookCloser();
   }
 
   /** @param {number} frame */

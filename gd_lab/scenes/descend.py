@@ -70,7 +70,7 @@ def readout(experiment: Experiment, frames: slice | Ints = slice(None)) -> list[
         reading("epoch", experiment.epochs(steps)),
         reading("η", experiment.etas(steps), 3),
     ]
-    units = ("", " (data's units)" if experiment.problem.scale else "")
+    units = ("in the data's units: " if experiment.problem.scale else "", "")
     line = experiment.problem.d == 2
-    shown = [reading(f"θ{j}", theta[:, j], 5, units[j]) for j in range(2) if line]
+    shown = [reading(f"{units[j]}θ{j}", theta[:, j], 5) for j in range(2) if line]
     return (clock if experiment.steps else []) + shown + [reading("cost", record.costs[frames], 5)]

@@ -198,3 +198,11 @@ def test_five_quick_clicks_add_five_points(open_tab, gap):
         tab.page.wait_for_timeout(gap)
     tab.page.wait_for_function("document.querySelector('.gd-plot').data[0].x.length === 10")
     tab.has_in_url("point=9")
+
+
+def test_the_longest_board_shows_whole_on_a_laptop(open_tab):
+    tab = open_tab("?data=insurance&rule=adam&scale=on&eta=0.5&epochs=400", **PAUSED)
+    tab.press("Step forward")
+    board = tab.page.locator(".gd-explanation")
+    assert "direction = mean /" in board.inner_text()
+    assert board.evaluate("box => box.scrollHeight <= box.clientHeight")

@@ -96,10 +96,10 @@ def test_a_standardised_board_leads_to_the_readouts_theta():
     board, x = made.worked_steps["by_step"][3], line().x
     mean, std, *theta = numbers(re.sub(r" − |\. ", " ", board["lines"][-1]))
     assert (mean, std) == pytest.approx((x.mean(), x.std()), rel=1e-5)
-    read = {each["label"]: each for each in made.readout}
-    assert theta == pytest.approx([read[name]["values"][3] for name in ("θ0", "θ1")], rel=1e-5)
+    read = made.readout[3:5]
+    assert theta == pytest.approx([each["values"][3] for each in read], rel=1e-5)
     assert "standardised" in board["title"]
-    assert "data's units" in read["θ1"]["after"]
+    assert "data's units" in read[0]["label"]
 
 
 def arrows(query):
@@ -130,3 +130,9 @@ def test_a_start_at_the_optimum_has_no_arrow():
 )
 def test_a_closer_look_is_under_300_kb(query):
     assert len(descend.scene(closer(experiment(query), 700), from_query(query)).encode()) < 290_000
+
+
+@pytest.mark.parametrize("view", [descend, features])
+def test_without_a_server_a_scene_can_hold_every_step(view):
+    made = view.scene(with_every_step(experiment(SGD), 5000), from_query(SGD))
+    assert list(made.steps) == list(range(5001))
