@@ -39,7 +39,8 @@ def working(rule: Rule, arguments: Arguments, digits: int) -> list[str]:
         for name in names[1:]
         if name in used
     ]
-    lines, scope = [", ".join(given)], rule.__globals__ | {rule.__name__: rule} | known
+    lines = [", ".join(given)]
+    scope: dict[str, Any] = rule.__globals__ | {rule.__name__: rule} | known
     for target, formula, code in steps:
         with np.errstate(all="ignore"):
             scope[target] = eval(code, scope)  # the lab's own source, never a visitor's text

@@ -206,3 +206,11 @@ def test_the_longest_board_shows_whole_on_a_laptop(open_tab):
     board = tab.page.locator(".gd-explanation")
     assert "direction = mean /" in board.inner_text()
     assert board.evaluate("box => box.scrollHeight <= box.clientHeight")
+
+
+def test_a_run_that_is_repeated_in_the_background_is_stepped_through_too(open_tab):
+    tab = open_tab("?solver=sgd&rule=momentum&eta=0.001&epochs=400", **PAUSED)
+    for key in ["End", "ArrowLeft", "ArrowLeft"]:
+        tab.page.keyboard.press(key)
+    tab.says("Step 39,998, worked out")
+    assert tab.page.get_by_test_id("stException").count() == 0
