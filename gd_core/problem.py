@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from gd_core.arrays import Floats, Rows
 from gd_core.least_squares import scan
+from gd_core.least_squares.arrival import Arrival
 from gd_core.least_squares.bowl import Bowl
 from gd_core.least_squares.exact import design, least_squares
 from gd_core.losses import LOSSES, Loss
@@ -41,11 +42,6 @@ def gradient(theta: Floats, X: Floats, y: Floats, loss: Loss) -> Floats:
     return X.T @ loss.derivative(predictions, y) / m
 
 
-def close_enough(batches: Batches) -> float:
-    """The excess that counts as converged. Sampled steps never quite stand still."""
-    return 1e-9 if batches.full else 5e-3
-
-
 class Problem(Objective):
     """Fit y ≈ θ0 + θ1·x1 + …, for x (m,) or (m, k) and y (m,) or (m, 1).
 
@@ -72,7 +68,8 @@ class Problem(Objective):
     def _choose(self, cost: str, scale: bool) -> None:
         if cost not in LOSSES:
             raise ValueError(f"cost must be one of {', '.join(LOSSES)}, not {cost!r}.")
-        vars(self).pop("X", None)  # a copy's X is scaled as the original was
+        for stale in ("X", "arrival"):  # a copy has the original's
+            vars(self).pop(stale, None)
         self.cost_name, self.loss, self.scale = cost, LOSSES[cost], scale
         self.mean, self.std = self.fit.moments if scale else (np.zeros(self.d), np.ones(self.d))
         self.exact = self.from_data(self.fit.theta)
@@ -89,6 +86,10 @@ class Problem(Objective):
     def X(self) -> Floats:
         """(m, d): a 1 and the features, for each row of data."""
         return self.features(self.x)
+
+    @cached_property
+    def arrival(self) -> Arrival:
+        return Arrival(self.bowl, self.fit, self.m)
 
     def cost(self, theta: Floats) -> Floats:
         return self.bowl.cost(theta)
@@ -123,8 +124,12 @@ class Problem(Objective):
     def cost_bound(self, thetas: Floats) -> float:
         return self.bowl.cost_bound(thetas)
 
+    def has_shortcut(self, batches: Batches, rule: str, steps: int) -> bool:
+        """Whether such steps are taken many at a time, so that even millions are quick."""
+        return scan.pays(self.d, batches, rule, steps)
+
     def shortcut(self, path: Floats, method: Method) -> Iterator[int] | None:
-        if not scan.pays(self.d, method.batches, method.rule, method.steps):
+        if not self.has_shortcut(method.batches, method.rule, method.steps):
             return None
         X, y = self.bowl.stand_ins if method.batches.full else (self.X, self.y)
         return scan.fill(path, X, y, self.bowl.weight, method)
@@ -147,9 +152,12 @@ class Problem(Objective):
         # A rate that never falls under the limit overshoots by more each step, however slightly.
         unstable = method.rate(np.array([np.inf]))[0] > self.eta_limit
         doomed = unstable and method.batches.full and method.rule == "plain"
-        if doomed or after > BLOWN_UP * max(1, before):
+        moving = len(path) == 1 or np.any(path[-1] != path[-2])  # at the very bottom, θ stays
+        if (doomed and moving) or after > BLOWN_UP * max(1, before):
             return "diverged"
-        return "converged" if after <= close_enough(method.batches) else "unfinished"
+        return (
+            "converged" if self.arrival.shortfall(path[-1], method.batches) <= 1 else "unfinished"
+        )
 
     def to_data(self, theta: Floats) -> Floats:
         """θ (…, d) in the data's own units."""

@@ -67,6 +67,11 @@ class Entry:
         low, high = (self.step(one, 2 * one, one, 2, beta) for beta in (0.2, 0.7))
         return not np.array_equal(low, high)
 
+    def has_velocity(self, beta: float) -> bool:
+        """Whether it goes on moving where the gradient is 0."""
+        one = np.ones(1)
+        return bool(self.step(0 * one, one, one, 2, beta)[0].any())
+
 
 RULES = {
     "plain": Entry("Plain", plain),

@@ -95,6 +95,13 @@ class Sampler:
         taken, self._waiting = self._waiting[:wanted], self._waiting[wanted:]
         return taken.reshape(steps, batches.size)
 
+    def of_step(self, step: int) -> Rows:
+        """The rows of one step, counted from 1, for a sampler that has handed out none yet."""
+        at_once = max(1, NUMBERS_AT_ONCE // self.batches.size)
+        for done in range(0, step, at_once):
+            rows: Rows = self.take(min(at_once, step - done))[-1]
+        return rows[rows < self.batches.m]
+
     def __iter__(self) -> Iterator[Rows | None]:
         """Each step's rows, without end. None stands for them all."""
         if self.batches.full:

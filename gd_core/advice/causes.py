@@ -1,142 +1,149 @@
-"""The ways in which a descent goes wrong. Each is a function that gives its numbers, or None."""
+"""The ways in which a descent goes wrong.
+
+Each is a function that gives the numbers for its sentence, or None. It gives them only if the run
+bears out all that the sentence says.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from gd_core.advice.case import Case
+from gd_core.advice.fixes import AFRESH, LONGER, RETUNE, Changes
 from gd_core.advice.sentences import Finding
-from gd_core.auto.plan import Plan
-from gd_core.auto.theory import LONGEST_STEPS
-from gd_core.least_squares.bowl import NARROW
-from gd_core.least_squares.forecast import noise_floor, row_curvatures
-from gd_core.problem import Problem, close_enough
-from gd_core.run import Run
+from gd_core.auto.theory import LONGEST_STEPS, SHY_OF_BEST
+from gd_core.least_squares.arrival import close_enough
+from gd_core.least_squares.forecast import row_curvatures
+from gd_core.sampling import Sampler
 
 Numbers = dict[str, Any] | None
-Changes = dict[str, Any]  # of a plan's settings; None hands one back to auto
 
-RETUNE: Changes = {"eta": None, "t0": None, "t1": None, "epochs": None}
-AFRESH: Changes = RETUNE | {"schedule": None}
-
-
-@dataclass
-class Case:
-    """A run that did not converge, and the facts that several causes look at."""
-
-    plan: Plan
-    run: Run[Problem]
-
-    def __post_init__(self) -> None:
-        plan, run = self.plan, self.run
-        self.problem = problem = run.problem
-        self.first, self.last = plan.rate_at(0), plan.rate_at(max(run.steps - 1, 0))
-        self.limit, self.target = plan.stable_below(problem), close_enough(run.batches)
-        self.steady, self.adaptive = plan.is_steady, not plan.linear
-        self.needed = plan.steps_needed(problem, self.target, after=run)
-        self.planned = (plan.epochs or 0) * run.batches.per_epoch
-        self.standardised = problem.using(plan.cost, True)
-        self.narrow = problem.bowl.narrowness > max(NARROW, 2 * self.standardised.bowl.narrowness)
-
-    @property
-    def shaken(self) -> bool:
-        """Whether the sampling held the run back: noiseless steps would have got much nearer."""
-        run = self.run
-        if run.batches.full:
-            return False
-        if self.adaptive:
-            return _restless(run)
-        return self.plan.steps_needed(self.problem, run.excess / 2) <= run.steps
+THROWN = 10  # a cost that has grown so many times is far away
+CRAWLING = 0.96  # a step that leaves so much of the excess covers 2 % of the way
 
 
 def too_fast(case: Case) -> Numbers:
-    if not (case.steady and case.first > case.limit):
+    run = case.run
+    if not (case.plan.is_steady and case.first > case.limit):
         return None
-    return {"eta": case.first, "limit": case.limit}
+    numbers = {"eta": case.first, "limit": case.limit}
+    if not run.batches.full:
+        return numbers | {"peak": run.costs.max()} if run.cost > run.costs[0] else None
+    return numbers if case.moves.any() or not run.steps else None  # at the very bottom, θ stays
 
 
 def starts_too_fast(case: Case) -> Numbers:
-    run = case.run
-    if case.first <= case.limit or (run.steps and run.costs.max() <= run.costs[0]):
+    run, numbers = case.run, {"eta": case.first, "limit": case.limit}
+    if case.plan.is_steady or case.first <= case.limit:
         return None
-    return {"eta": case.first, "limit": case.limit}
+    if run.costs.max() > THROWN * run.costs[0] and not case.hovers:
+        return numbers | {"peak": run.costs.max()}
+    return numbers | {"last_eta": case.last} if case.last > case.limit else None
 
 
 def far_row(case: Case) -> Numbers:
-    problem, run = case.problem, case.run
-    if case.adaptive or case.first > case.limit or not case.shaken:
+    problem, run, plan = case.problem, case.run, case.plan
+    if run.batches.full or plan.rule != "plain" or case.first > case.limit or not run.steps:
         return None
-    rows = row_curvatures(problem.bowl, problem.X)
-    row = int(rows.argmax())
-    safe = 2 * run.batches.smallest / rows[row] * case.limit / problem.eta_limit
-    thrown = case.last > safe or (case.first > safe and run.costs.max() > 10 * run.costs[0])
-    if not thrown or rows[row] < 10 * np.median(rows):
+    curvatures = row_curvatures(problem.bowl, problem.X)
+    row = int(curvatures.argmax())
+    if curvatures[row] < 10 * np.median(curvatures):
+        return None
+    with np.errstate(all="ignore"):
+        step = int(np.nan_to_num(run.costs[1:] / run.costs[:-1]).argmax()) + 1
+    rows = Sampler(run.batches, plan.seed, problem.d).of_step(step)
+    safe, (before, after) = 2 * len(rows) / curvatures[row], run.costs[step - 1 : step + 1]
+    if row not in rows or plan.rate_at(step - 1) <= safe or after < 2 * before:
+        return None
+    # Once the rate has fallen, that matters only if θ has not yet come back.
+    if not (case.last > safe or after > THROWN * run.costs[0]) or not case.shaken:
         return None
     where = {"x": problem.x[row, 0]} if problem.x.shape[1] == 1 else {}
-    return {"eta": case.first, "limit": case.limit, "safe": safe} | where
+    return {"step": step, "before": before, "after": after, "safe": safe} | where
 
 
 def overshoots(case: Case) -> Numbers:
-    return {"eta": case.first} if case.run.outcome == "diverged" else None
+    run = case.run
+    if run.outcome != "diverged" and not (run.cost > THROWN * run.costs[0] and not case.hovers):
+        return None
+    return {"eta": case.first} | ({"peak": run.costs.max()} if run.cost > run.costs[0] else {})
 
 
 def stopped_early(case: Case) -> Numbers:
-    if case.run.steps == case.planned or (case.needed > case.planned and not case.adaptive):
+    plan, run = case.plan, case.run
+    planned = (plan.epochs or 0) * run.batches.per_epoch
+    if not case.cut_short or (plan.linear and case.needed > planned):
         return None
-    return {"tol": case.plan.tol, "steps": case.run.steps}
+    if case.hovers and plan.is_steady:  # going on would not have helped
+        return None
+    return {"tol": plan.tol, "epochs": run.steps // run.batches.per_epoch}
 
 
 def zigzag(case: Case) -> Numbers:
-    run, bowl = case.run, case.problem.bowl
-    if not (run.batches.full and case.plan.rule == "plain" and case.last > 0.8 * case.limit):
+    near_limit = 0.8 * case.limit < case.last <= case.limit
+    if not (case.run.batches.full and near_limit and case.turns_back) or case.on_the_floor:
         return None
-    if bowl.narrowness > NARROW and bowl.excess_by_axis(run.path[-1]).argmax() > 0:
-        return None  # what is left lies along the valley, not across it
     return {"eta": case.last, "limit": case.limit}
 
 
 def short_batch(case: Case) -> Numbers:
-    batches = case.run.batches
+    run, batches = case.run, case.run.batches
     if 10 * batches.smallest > batches.size or not case.shaken:
+        return None
+    ends = np.arange(run.steps, run.steps // 2, -batches.per_epoch)
+    if case.excess(run.path[ends]).mean() < 2 * case.excess(run.path[ends - 1]).mean():
         return None
     return {"size": batches.size, "smallest": batches.smallest, "m": batches.m}
 
 
-def bouncing(case: Case) -> Numbers:
-    run, plan, problem = case.run, case.plan, case.problem
-    if not case.shaken:
-        return None
-    if rule := plan.linear:
-        floor = noise_floor(problem.bowl, problem.X, problem.y, run.batches.smallest)
-        overdue = case.steady and plan.steps_needed(problem, case.target) < run.steps / 2
-        if not (overdue or run.excess < 10 * case.last * rule.gain * floor):
-            return None
-    return {"size": run.batches.size, "eta" if case.steady else "last_eta": case.last}
-
-
 def same_order(case: Case) -> Numbers:
-    return {} if case.plan.sampling == "ordered" and case.shaken else None
+    problem, run = case.problem, case.run
+    if run.batches.sampling != "ordered" or not case.shaken:
+        return None
+    last_rows = np.arange(problem.m - max(run.batches.smallest, problem.m // 10), problem.m)
+    ours, best = problem.batch_costs(
+        np.array([run.path[-1], problem.exact]), np.tile(last_rows, (2, 1))
+    )
+    shuffled = case.instead(sampling="shuffle")
+    usual = case.shortfall(shuffled[len(shuffled) // 2 :]).mean()
+    return {} if ours < best and usual < case.shortfall(run.path[-1]) / 2 else None
+
+
+def bouncing(case: Case) -> Numbers:
+    # An adaptive rule may hop about on all the rows too, so only a linear one can be compared.
+    if case.run.batches.full or not case.hovers or (case.plan.linear and not case.shaken):
+        return None
+    return {"size": case.run.batches.size, "eta" if case.plan.is_steady else "last_eta": case.last}
 
 
 def hops(case: Case) -> Numbers:
-    return {"eta": case.last} if case.adaptive and _restless(case.run) else None
-
-
-def narrow_valley(case: Case) -> Numbers:
-    if not case.narrow or (case.first < case.limit / 1000 and not case.adaptive):
+    if case.plan.linear or not (case.hovers and case.turns_back):
         return None
-    fit, numbers = case.problem.fit, {"condition": case.problem.bowl.narrowness}
-    if len(fit.theta) == 2 and np.hypot(*fit.R[:, 1]) > 1 and case.first > case.limit / 50:
-        numbers |= {"intercept": case.run.theta[0], "best": fit.theta[0]}
-    return numbers
+    return {"length": np.linalg.norm(case.moves[-1])}
+
+
+def swinging(case: Case) -> Numbers:
+    """A velocity has carried θ through the bottom, and late in the run it still goes uphill."""
+    run, problem = case.run, case.problem
+    if not case.plan.has_velocity or case.shaken:
+        return None
+    path = run.path if run.batches.full else case.noiseless
+    uphill = np.diff(problem.cost(path[len(path) // 2 :])) > 1e-12 * problem.unit
+    passed = (run.path - problem.exact) @ problem.gradient(run.path[0]) < 0
+    return {"step": int(passed.argmax())} if uphill.any() and passed.any() else None
+
+
+def noisy(case: Case) -> Numbers:
+    return {"size": case.run.batches.size} if case.shaken else None
 
 
 def ill_conditioned(case: Case) -> Numbers:
-    best = replace(case.plan, schedule="constant", rule="plain")
+    best, target = replace(case.plan, schedule="constant", rule="plain"), case.run.batches
     needed = min(
-        replace(best, eta=0.95 * problem.eta_limit).steps_needed(problem, case.target)
-        for problem in (case.problem, case.standardised)
+        replace(best, eta=SHY_OF_BEST * each.eta_limit).steps_needed(each, close_enough(target))
+        for each in (case.problem, case.standardised)
     )
     if needed <= LONGEST_STEPS:
         return None
@@ -144,60 +151,90 @@ def ill_conditioned(case: Case) -> Numbers:
 
 
 def dies_out(case: Case) -> Numbers:
-    if case.adaptive or (case.last > case.first / 3 and case.needed < LONGEST_STEPS):
+    plan, run = case.plan, case.run
+    if not plan.linear or case.last > case.first / 2:
         return None
-    unchanging = replace(case.plan, schedule="constant", eta=case.first)
-    otherwise = unchanging.steps_needed(case.problem, case.target)
-    if otherwise > LONGEST_STEPS or case.needed < 5 * max(case.run.steps, otherwise):
+    unchanging = replace(plan, schedule="constant", eta=min(case.first, case.limit / 2))
+    otherwise = unchanging.steps_needed(case.problem, close_enough(run.batches))
+    if otherwise > LONGEST_STEPS or case.needed < 5 * max(run.steps, otherwise):
         return None
-    return {"eta": case.first, "last_eta": case.plan.rate_at(case.run.steps), "needed": case.needed}
+    return {"eta": case.first, "last_eta": case.last} | _forecast(case)
 
 
 def too_slow(case: Case) -> Numbers:
-    problem, run, needed = case.problem, case.run, case.needed
-    if case.adaptive:  # such a step moves θ by about η at most
-        needed = run.steps + np.abs(problem.exact - run.path[-1]).max() / case.last
-    if case.first >= case.limit / 20 or needed < 3 * run.steps:
+    """Ten times the rate arrives, or leaves half the excess, or at least gains twice as much."""
+    plan, run = case.plan, case.run
+    if case.first > case.limit / 20 or case.needed < 3 * run.steps:
         return None
-    return {"eta": case.first, "needed": needed} | ({} if case.adaptive else {"limit": case.limit})
+    faster = case.instead(faster=10)
+    ends = case.excess(np.array([run.path[0], run.path[len(faster) - 1], faster[-1]]))
+    start, ours, theirs = ends
+    arrives = case.shortfall(faster[-1]) <= 1
+    if ours > start or not (arrives or theirs < ours / 2 or start - theirs >= 2 * (start - ours)):
+        return None
+    limit = {"limit": case.limit} if run.batches.full and plan.linear else {}
+    return {"eta": case.first} | limit | _forecast(case)
+
+
+def narrow_valley(case: Case) -> Numbers:
+    run, fit = case.run, case.problem.fit
+    halfway, end = (case.along_the_floor(theta) for theta in (case.late[0], run.path[-1]))
+    crawls = 2 * halfway >= end >= halfway * CRAWLING ** (run.steps - run.steps // 2)
+    if not (case.narrow and crawls and case.on_the_floor):
+        return None
+    numbers = {"condition": case.problem.bowl.narrowness}
+    if len(fit.theta) == 2 and fit.theta.all():
+        intercept_off, slope_off = np.abs(run.theta / fit.theta - 1)
+        if slope_off < min(0.02, intercept_off / 3):
+            numbers |= {"intercept": run.theta[0], "best": fit.theta[0]}
+    return numbers
 
 
 def too_short(case: Case) -> Numbers:
-    stopped = {} if case.run.steps == case.planned else {"tol": case.plan.tol}
-    return stopped | ({} if case.adaptive else {"needed": case.needed})
+    run = case.run
+    earlier, halfway, end = case.excess(run.path[[max(run.steps - 1, 0), run.steps // 2, -1]])
+    if end >= halfway or (run.batches.full and end >= earlier):
+        return None
+    return ({"tol": case.plan.tol} if case.cut_short else {}) | _forecast(case)
+
+
+def unsettled(case: Case) -> Numbers:
+    return {"steps": case.run.steps}
+
+
+def _forecast(case: Case) -> dict[str, float]:
+    """The steps needed in all. They are told only where the forecast is exact."""
+    exact = case.run.batches.full and case.plan.rule == "plain" and case.run.excess > 1e-9
+    return {"needed": case.needed} if exact else {}
 
 
 # Each cause with its remedy, the likeliest first. The last always applies.
 CAUSES: dict[Callable[[Case], Numbers], Changes] = {
-    too_fast: AFRESH,
+    too_fast: RETUNE,
     starts_too_fast: RETUNE,
     far_row: AFRESH,
-    overshoots: AFRESH,
-    stopped_early: {"tol": None, "epochs": None},
-    zigzag: AFRESH,
+    overshoots: RETUNE,
+    stopped_early: LONGER,
+    zigzag: RETUNE,
     short_batch: {"sampling": "replace", "epochs": None},
-    bouncing: AFRESH,
     same_order: {"sampling": "shuffle", "epochs": None},
+    bouncing: AFRESH,
     hops: AFRESH,
+    swinging: LONGER,
+    noisy: AFRESH,
     ill_conditioned: {"solver": "svd"},
-    narrow_valley: AFRESH,
     dies_out: RETUNE,
-    too_slow: AFRESH,
-    too_short: {"epochs": None, "tol": None},
+    too_slow: RETUNE,
+    narrow_valley: RETUNE,
+    too_short: LONGER,
+    unsettled: RETUNE,
 }
 
 
-def cause_of(plan: Plan, run: Run[Problem]) -> tuple[Finding, Changes]:
+def cause_of(case: Case) -> tuple[Finding, Changes]:
     """The first cause that applies, and its remedy."""
-    case = Case(plan, run)
     cause, numbers = next((each, found) for each in CAUSES if (found := each(case)) is not None)
     remedy = CAUSES[cause]
     if case.narrow and "eta" in remedy:  # in a narrow valley, no change of rate alone gets there
         remedy = remedy | {"scale": True}
     return Finding(cause.__name__, numbers), remedy
-
-
-def _restless(run: Run[Problem]) -> bool:
-    """Whether the cost has stopped falling: the run is being shaken about, and not merely slow."""
-    late = run.costs[run.steps // 2 :]
-    return len(late) > 10 and bool(np.mean(np.diff(late) > 0) > 0.25)

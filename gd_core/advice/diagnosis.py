@@ -1,12 +1,14 @@
 """Why a run did not converge, and a change of settings that has been tried and does."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from gd_core.advice.causes import AFRESH, Changes, cause_of
+from gd_core.advice.case import Case
+from gd_core.advice.causes import cause_of
+from gd_core.advice.fixes import Changes, Fix, Mender
 from gd_core.advice.sentences import Finding
 from gd_core.auto.plan import Plan
-from gd_core.auto.tuning import tune
+from gd_core.least_squares.arrival import close_enough
 from gd_core.problem import Problem
 from gd_core.run import Run
 
@@ -18,58 +20,59 @@ class Advice:
     cause: str
     text: str
     fix: Changes
-    findings: tuple[Finding, ...] = ()  # what the text says, as data
+    findings: tuple[Finding, ...]  # what the text says, as data
+    mended: Plan  # the plan that the fix leads to, with nothing left open
 
 
-def diagnose(plan: Plan, run: Run[Problem]) -> list[Advice]:
-    """Advice on the run of a tuned plan, best first. Every fix has converged in a real run."""
+def diagnose(plan: Plan, run: Run[Problem], given: Plan | None = None) -> list[Advice]:
+    """Advice on the run of a tuned plan, best first. Every fix has converged in a real run.
+
+    A fix is a change of `plan` or, if that was tuned from the plan `given`, a change of that one.
+    """
     if run.outcome == "converged":
         return []
-    cause, remedy = cause_of(plan, run)
-    fix = next(filter(None, (_tried(plan, run, each) for each in _stronger(remedy, plan, run))))
-    findings = [cause]
-    if fix == {"solver": "svd"} and fix != remedy:
-        findings.append(Finding("only_svd"))
-    elif "rule" in fix:
-        findings.append(Finding("only_plain", {"rule": plan.rule}))
+    case, mender = Case(plan, run), Mender(run.problem, given or plan, plan)
+    cause, remedy = cause_of(case)
+    fix = mender.fix(remedy)
+    findings = (*_slope_off(case), cause, *_reasons_for(fix, case, cause.name))
     advice = [_advice(cause.name, findings, fix)]
-    if cause.name == "bouncing":
-        size = min(max(20, 4 * run.batches.size), run.problem.m)
+    size = min(max(20, 4 * run.batches.size), run.problem.m)
+    if cause.name in ("bouncing", "noisy") and size > run.batches.size:
         larger = {"solver": "minibatch", "batch": size, "epochs": None, "sampling": None}
-        if other := _tried(plan, run, larger):
-            advice.append(_advice(cause.name, [Finding("larger_batches")], other))
+        if (other := mender.tried(larger)) and other.changes != fix.changes:
+            advice.append(_advice(cause.name, (Finding("larger_batches"),), other))
     return advice
 
 
-def _advice(cause: str, findings: list[Finding], fix: Changes) -> Advice:
-    return Advice(cause, " ".join(each.text for each in findings), fix, tuple(findings))
+def _advice(cause: str, findings: tuple[Finding, ...], fix: Fix) -> Advice:
+    text = " ".join(each.text for each in findings)
+    return Advice(cause, text, fix.changes, findings, fix.plan)
 
 
-def _stronger(remedy: Changes, plan: Plan, run: Run[Problem]) -> Iterator[Changes]:
-    """The cause's own remedy, then ever larger changes. The last one cannot fail."""
-    yield remedy
-    remedy = remedy | AFRESH | {"scale": None, "tol": None}
-    yield remedy
-    if not run.batches.full and plan.sampling == "ordered":
-        yield (remedy := remedy | {"sampling": "shuffle"})
-    if plan.rule != "plain":
-        yield (remedy := remedy | {"rule": "plain"})
-    if not run.batches.full:
-        yield remedy | {"solver": "batch"}
-    yield {"solver": "svd"}
+def _slope_off(case: Case) -> Iterator[Finding]:
+    """Where the cost alone would pass for converged, say what does not."""
+    run, problem = case.run, case.problem
+    if run.outcome == "unfinished" and run.excess <= close_enough(run.batches):
+        j = int(problem.arrival.slope_errors(run.path[-1]).argmax()) + 1
+        numbers = {"slope": run.theta[j], "best": problem.fit.theta[j]}
+        unique = problem.fit.rank == problem.d  # otherwise the optimum has many slopes
+        yield Finding(
+            "slope_off", (numbers | ({"j": j} if problem.d > 2 else {})) if unique else {}
+        )
 
 
-def _tried(plan: Plan, run: Run[Problem], changes: Changes) -> Changes | None:
-    """The changes with their autos worked out, if they converge."""
-    mended, result = tune(run.problem, replace(plan, **changes))
-    if result.outcome != "converged":
-        return None
+def _reasons_for(fix: Fix, case: Case, cause: str) -> Iterator[Finding]:
+    """What a fix does, where the cause does not make that plain."""
+    changes, mended = fix.changes, fix.plan
     if mended.solver == "svd":
-        return {"solver": "svd"}
-    # Whatever auto could choose otherwise is spelled out, so that the fix repeats this very run.
-    spelled = {*AFRESH, "scale", *(["sampling"] if mended.solver != plan.solver else [])}
-    return {
-        name: value
-        for name, value in vars(mended).items()
-        if (value is not None if name in spelled else value != getattr(plan, name))
-    }
+        if cause != "ill_conditioned":
+            yield Finding("only_svd")
+    elif "rule" in changes:
+        yield Finding("only_plain", {"rule": case.plan.rule})
+    elif mended.scale and not case.plan.scale:
+        if case.narrow:
+            yield Finding("rounder" if cause == "narrow_valley" else "also_narrow")
+    elif cause in ("bouncing", "hops", "noisy") and "solver" not in changes:
+        steps = (mended.epochs or 0) * mended.batches(case.problem).per_epoch
+        if mended.rate_at(steps - 1) < min(case.last, mended.rate_at(0)):
+            yield Finding("decaying")

@@ -9,23 +9,30 @@ from gd_core.auto.rounding import rounded
 # Of several sentences under one name, the first whose numbers have all been given is the one said.
 SENTENCES: dict[str, tuple[str, ...]] = {
     "too_fast": (
-        "The rate η = {eta} is above this data's limit of {limit}, so each step overshoots the "
-        "bottom by more than the last.",
+        "The rate η = {eta} is above even the full batch's limit of {limit}, and the cost climbs "
+        "to {peak}.",
+        "The rate η = {eta} is above this data's limit of {limit}, so θ overshoots the valley by "
+        "more and more.",
     ),
     "starts_too_fast": (
-        "The schedule starts at η = {eta}, above this data's limit of {limit}, so the first steps "
-        "throw θ far away.",
+        "The schedule starts at η = {eta}, above the full batch's limit of {limit}, and θ is "
+        "thrown far away: the cost climbs to {peak}.",
+        "The schedule starts at η = {eta}, and ends at {last_eta}, still above the full batch's "
+        "limit of {limit}.",
     ),
     "far_row": (
-        "One far-out row (x = {x}) throws θ off whenever it is drawn. η = {eta} is safe for the "
-        "full batch (limit {limit}), but that row needs η under {safe}.",
-        "One far-out row throws θ off whenever it is drawn. η = {eta} is safe for the full batch "
-        "(limit {limit}), but that row needs η under {safe}.",
+        "One far-out row (x = {x}) throws θ off: step {step} drew it, and the cost jumped from "
+        "{before} to {after}. That row needs η under {safe}.",
+        "One far-out row throws θ off: step {step} drew it, and the cost jumped from {before} to "
+        "{after}. That row needs η under {safe}.",
     ),
-    "overshoots": ("Steps at η = {eta} are too long for this rule and batch size, and overshoot.",),
+    "overshoots": (
+        "Steps at η = {eta} are too long for this rule and batch size: the cost climbs to {peak}.",
+        "At η = {eta}, a step is so long that the cost can no longer be computed.",
+    ),
     "stopped_early": (
-        "tol = {tol} stopped the run after {steps:step}, when five epochs in a row had gained "
-        "less than that. It had not arrived yet.",
+        "tol = {tol} stopped the run after {epochs:epoch}, when five in a row had gained less "
+        "than that. It had not arrived yet.",
     ),
     "zigzag": (
         "The rate η = {eta} is close to the limit of {limit}, so the path zigzags from wall to "
@@ -33,50 +40,68 @@ SENTENCES: dict[str, tuple[str, ...]] = {
     ),
     "short_batch": (
         "Batches of {size} leave only {smallest} of the {m} rows for the last step of each epoch, "
-        "and that step throws θ off. Drawn with replacement, every batch is full.",
-    ),
-    "bouncing": (
-        "Each step sees only {size:row}, so with a constant η = {eta}, θ keeps bouncing around the "
-        "optimum at a noise floor. A rate that decays further lets it settle.",
-        "Each step sees only {size:row}, so with η still at {last_eta}, θ keeps bouncing around "
-        "the optimum at a noise floor. A rate that decays further lets it settle.",
+        "and that step throws θ off.",
     ),
     "same_order": (
         "The rows come in the same order every epoch, and the last ones pull θ their way.",
     ),
+    "bouncing": (
+        "Each step sees only {size:row}, so with a constant η = {eta}, θ keeps bouncing around the "
+        "optimum at a noise floor.",
+        "Each step sees only {size:row}, so with η still at {last_eta}, θ keeps bouncing around "
+        "the optimum at a noise floor.",
+    ),
     "hops": (
-        "This rule keeps its steps about η = {eta} long even at the bottom, so θ hops around the "
-        "optimum.",
+        "This rule's steps are still {length} long at the bottom, so θ hops back and forth around "
+        "the optimum.",
+    ),
+    "swinging": (
+        "Momentum carried θ past the optimum at step {step}, and it has not come to rest yet.",
+    ),
+    "noisy": (
+        "Each step sees only {size:row}, and that noise holds θ back: steps on all the rows get "
+        "much nearer.",
     ),
     "ill_conditioned": (
         "The columns are so nearly alike that the valley stays narrow even when standardised "
         "(condition number {condition}). At the best rate, plain descent would need "
         "{needed:about}. SVD solves it directly.",
     ),
-    "narrow_valley": (
-        "The valley is long and narrow (condition number {condition}), so the slope settles while "
-        "the intercept crawls: it is {intercept} and should be {best}. Standardising makes it "
-        "rounder.",
-        "The valley is long and narrow (condition number {condition}), so a rate that is safe for "
-        "its steep sides crawls along its floor. Standardising makes it rounder.",
-    ),
     "dies_out": (
         "The schedule dies out before arriving: η has fallen from {eta} to {last_eta}, and it "
         "would need {needed:about}.",
+        "The schedule dies out before arriving: η has fallen from {eta} to {last_eta}.",
     ),
     "too_slow": (
         "The rate η = {eta} is far too small: the limit is {limit}. At this pace it would need "
         "{needed:about}.",
-        "The rate η = {eta} is far too small. At this pace it would need {needed:about}.",
+        "The rate η = {eta} is far too small: the limit is {limit}.",
+        "The rate η = {eta} is too small, so θ moves too slowly.",
+    ),
+    "narrow_valley": (
+        "The valley is long and narrow (condition number {condition}), so the slope has nearly "
+        "settled while the intercept crawls: it is {intercept}, and the optimum is {best}.",
+        "The valley is long and narrow (condition number {condition}), and θ crawls along its "
+        "floor.",
     ),
     "too_short": (
-        "It was still on its way when tol = {tol} stopped it. It needs {needed:about} or more.",
+        "It was still on its way when tol = {tol} stopped it. It needs {needed:about}.",
         "It was still on its way when tol = {tol} stopped it.",
-        "It was still on its way when it ran out of epochs. It needs {needed:about} or more.",
+        "It was still on its way when it ran out of epochs. It needs {needed:about}.",
         "It was still on its way when it ran out of epochs.",
     ),
-    # These explain a fix.
-    "only_svd": ("No affordable descent arrives on this data, but SVD solves it directly.",),
+    "unsettled": ("After {steps:step}, θ has not settled at the optimum.",),
+    # This goes before a cause.
+    "slope_off": (
+        "The cost is near its least, but θ{j} is {slope}, and the optimum is {best}.",
+        "The cost is near its least, but the slope is {slope}, and the optimum is {best}.",
+        "The cost is near its least, but the slopes are still off.",
+    ),
+    # These follow a cause, and explain its fix.
+    "decaying": ("A rate that decays further lets it settle.",),
+    "rounder": ("Standardising makes it rounder.",),
+    "also_narrow": ("The valley is narrow too, and standardising makes it rounder.",),
+    "only_svd": ("Auto finds no descent that arrives on this data, but SVD solves it directly.",),
     "only_plain": ("Auto finds no rate at which {rule} arrives from here, but plain steps do.",),
     "larger_batches": ("Larger batches also average the noise away.",),
 }
@@ -86,8 +111,8 @@ SENTENCES: dict[str, tuple[str, ...]] = {
 class Finding:
     """Something true of a run: the name of a sentence, and the numbers to go in it.
 
-    >>> Finding("too_slow", {"eta": 0.001, "needed": 31_416.0}).text
-    'The rate η = 0.001 is far too small. At this pace it would need about 32,000 steps.'
+    >>> Finding("hops", {"length": 0.031416}).text.split(",")[0]
+    "This rule's steps are still 0.03142 long at the bottom"
     """
 
     name: str
@@ -123,4 +148,4 @@ class _Writer(Formatter):
         if isinstance(value, str):
             return value
         whole = isinstance(value, int) or 10**self.digits <= abs(value) < 1e6
-        return f"{value:,.0f}" if whole else f"{value:,.{self.digits}g}"
+        return (f"{value:,.0f}" if whole else f"{value:,.{self.digits}g}").replace("-", "−")

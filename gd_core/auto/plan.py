@@ -72,6 +72,10 @@ class Plan:
         """The rule, if it can be forecast. The others adapt their steps to the gradient's size."""
         return forecast.as_linear(RULES[self.rule].step, self.beta)
 
+    @property
+    def has_velocity(self) -> bool:
+        return RULES[self.rule].has_velocity(self.beta)
+
     def rate_at(self, t: float) -> float:
         """The rate of the step that follows t others."""
         return float(self.rate(np.array([float(t)]))[0])

@@ -21,13 +21,16 @@ def sweep(problem: Problem, plan: Plan, etas: Floats, steps: int) -> tuple[Float
     """
     with np.errstate(all="ignore"):
         paths = np.concatenate(list(_pieces(problem, plan, etas, steps)))
-        return paths, _costs(problem, paths)
+        costs = problem.cost(paths.reshape(-1, problem.d)).reshape(paths.shape[:2])
+    return paths, np.where(np.isnan(costs), np.inf, costs)
 
 
-def swept_costs(problem: Problem, plan: Plan, etas: Floats, steps: int) -> Floats:
-    """The costs of `sweep`, without keeping its paths."""
+def swept_shortfalls(problem: Problem, plan: Plan, etas: Floats, steps: int) -> Floats:
+    """How far from converged each point of `sweep` is, without keeping its paths."""
+    judge, batches = problem.arrival.shortfall, plan.batches(problem)
     with np.errstate(all="ignore"):
-        return np.concatenate([_costs(problem, p) for p in _pieces(problem, plan, etas, steps)])
+        pieces = (piece.reshape(-1, problem.d) for piece in _pieces(problem, plan, etas, steps))
+        return np.concatenate([judge(piece, batches) for piece in pieces]).reshape(-1, len(etas))
 
 
 def _pieces(problem: Problem, plan: Plan, etas: Floats, steps: int) -> Iterator[Floats]:
@@ -41,8 +44,3 @@ def _pieces(problem: Problem, plan: Plan, etas: Floats, steps: int) -> Iterator[
     for done in range(0, steps, sampler.at_once):
         report(done / steps)
         yield np.array(list(islice(thetas, sampler.at_once)))
-
-
-def _costs(problem: Problem, paths: Floats) -> Floats:
-    costs = problem.cost(paths.reshape(-1, problem.d)).reshape(paths.shape[:2])
-    return np.where(np.isnan(costs), np.inf, costs)

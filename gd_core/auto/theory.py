@@ -10,10 +10,10 @@ from math import log, sqrt
 
 from gd_core.auto.plan import MAX_STEPS, Plan
 from gd_core.auto.rounding import rounded
-from gd_core.least_squares import scan
+from gd_core.least_squares.arrival import close_enough
 from gd_core.least_squares.bowl import NARROW
 from gd_core.least_squares.forecast import Linear, batch_curvature, noise_floor
-from gd_core.problem import Problem, close_enough
+from gd_core.problem import Problem
 
 # How many steps auto will wait for: each is about a second's work, or a few.
 PATIENT_STEPS = 100_000  # for a rate that was given
@@ -49,7 +49,7 @@ def by_theory(problem: Problem, plan: Plan, rule: Linear) -> Iterator[Plan]:
     steepest, flattest = problem.bowl.curvatures[[0, -1]].tolist()
     flattest = max(flattest, 1e-30 * steepest)
     # The number of times that the excess must shrink by a factor of e.
-    far = float(problem.excess(problem.cost(plan.origin(problem)))) / close_enough(batches)
+    far = float(problem.excess(problem.cost(plan.origin(problem)))) / _target(problem, plan)
     folds = log(min(max(far, 1), 1e300)) + SPARE_FOLDS
     propose = _for_full_batches if batches.full else _for_sampled_batches
     yield from propose(problem, plan, rule, steepest, flattest, folds)
@@ -86,8 +86,10 @@ def _for_sampled_batches(
     batches, bowl = plan.batches(problem), problem.bowl
     first = min(GENTLE / steepest, 1 / batch_curvature(bowl, problem.X, batches.smallest))
     noise = max(noise_floor(bowl, problem.X, problem.y, batches.smallest), 1e-300)
-    for quieter, further in MARGINS:
-        quiet = close_enough(batches) / quieter / noise
+    # The cost's own target is often enough for the slopes too, and makes a shorter run.
+    tries = [(close_enough(batches), *MARGINS[0]), *((_target(problem, plan), *m) for m in MARGINS)]
+    for target, quieter, further in tries:
+        quiet = target / quieter / noise
         last = min(first / LEAST_DECAY, quiet)
         t0 = further * max(1, folds / (2 * log(first / last))) / flattest
         begin, steps, t1 = first, t0 / last, t0 / first
@@ -100,6 +102,11 @@ def _for_sampled_batches(
         yield _timed(problem, plan.starting_at(begin / rule.gain, t1), MAX_STEPS, steps)
 
 
+def _target(problem: Problem, plan: Plan) -> float:
+    """An excess at which the run is sure to count as converged."""
+    return min(close_enough(plan.batches(problem)), problem.arrival.safe_excess)
+
+
 def _timed(problem: Problem, plan: Plan, budget: int, steps: float = 0, epochs: float = 0) -> Plan:
     """Fill in the epochs: enough to arrive, if that is within the budget of steps.
 
@@ -108,11 +115,13 @@ def _timed(problem: Problem, plan: Plan, budget: int, steps: float = 0, epochs: 
     if plan.epochs:
         return plan
     batches = plan.batches(problem)
-    if not scan.pays(problem.d, batches, plan.rule, budget):
+    if not problem.has_shortcut(batches, plan.rule, budget):
         budget = min(budget, LOOPED_STEPS)
-    target = close_enough(batches) / SPARE_EXCESS
-    needed = max(steps, plan.steps_needed(problem, target), FEWEST_STEPS)
-    if needed > budget:
+    needed = max(steps, plan.steps_needed(problem, _target(problem, plan) / SPARE_EXCESS))
+    needed = max(needed, FEWEST_STEPS)
+    if needed > budget and plan.steps_needed(problem, close_enough(batches)) < budget:
+        needed = budget  # it may still arrive, though without the margins
+    elif needed > budget:
         needed = SHOWN_STEPS if batches.full else SHOWN_NOISY_STEPS
     elif batches.full:  # go on until θ is exact, if that takes at most three times as long
         needed = max(needed, min(plan.steps_needed(problem, EXACT), 3 * needed, PATIENT_STEPS))

@@ -8,8 +8,8 @@ import numpy as np
 from gd_core.arrays import Floats
 from gd_core.auto.plan import Plan
 from gd_core.auto.rounding import rounded
-from gd_core.auto.sweep import swept_costs
-from gd_core.problem import Problem, close_enough
+from gd_core.auto.sweep import swept_shortfalls
+from gd_core.problem import Problem
 
 HORIZONS = (500, 2_000, 8_000, 32_000)  # steps
 TRIAL_BATCH = 200  # rows; a rate that copes with their noise copes with a larger batch's
@@ -18,7 +18,7 @@ TRIAL_BATCH = 200  # rows; a rate that copes with their noise copes with a large
 def by_trial(problem: Problem, plan: Plan) -> Iterator[Plan]:
     """Plans with nothing left open, the least effort first. A ladder of rates runs side by side."""
     batches = plan.batches(problem)
-    per_epoch, target = batches.per_epoch, close_enough(batches)
+    per_epoch = batches.per_epoch
     distance = float(np.abs(problem.exact - plan.origin(problem)).max()) or 1.0
     ladder = [distance / 10] if plan.eta or plan.t0 else distance * np.geomspace(1e-5, 2, 24)
     wanted = [plan.epochs * per_epoch] if plan.epochs else HORIZONS[: 3 if plan.has_rate else 4]
@@ -31,15 +31,15 @@ def by_trial(problem: Problem, plan: Plan) -> Iterator[Plan]:
     }
     nearest = np.inf, plan
     for steps, options in trials:
-        excess = _excesses(problem, options, steps)
+        shortfalls = _shortfalls(problem, options, steps)
 
         # Judge each possible ending by the worst of its last fifth, not by a lucky step.
         ends = np.arange(per_epoch, steps + 1, per_epoch)
         ends = np.array([steps]) if plan.epochs or not np.any(ends >= 50) else ends[ends >= 50]
-        lately = np.max([excess[ends - ends * back // 50] for back in range(11)], axis=0)
-        score = lately.clip(min=target / (1e3 if batches.full else 2))
+        lately = np.max([shortfalls[ends - ends * back // 50] for back in range(11)], axis=0)
+        score = lately.clip(min=1 / (1e3 if batches.full else 2))
         end, best = np.unravel_index(np.argmin(score), score.shape)
-        if score[end, best] <= target or steps == horizons[-1]:
+        if score[end, best] <= 1 or steps == horizons[-1]:
             chosen = options[best]
             chosen = chosen if plan.epochs else chosen.lasting(problem, ends[end] / per_epoch)
             yield chosen
@@ -47,19 +47,19 @@ def by_trial(problem: Problem, plan: Plan) -> Iterator[Plan]:
                 nearest = float(score[end, best]), chosen
 
     # A near miss is still hopping about. The excess of its hops falls as η², or with noise as η.
-    miss, chosen = nearest[0] / target, nearest[1]
+    miss, chosen = nearest
     slower = 1.5 * max(1, miss**0.5 if batches.full else miss)
     if slower <= 16 and not (plan.epochs or plan.eta or plan.t0 or plan.t1):
         yield _in_slow_motion(problem, chosen, slower)
 
 
-def _excesses(problem: Problem, options: tuple[Plan, ...], steps: int) -> Floats:
-    """The excess (steps + 1, options) along plans that differ only in the size of their rate."""
+def _shortfalls(problem: Problem, options: tuple[Plan, ...], steps: int) -> Floats:
+    """The shortfall (steps + 1, options) along plans that differ only in the size of their rate."""
     plan, etas = options[0], np.array([option.rate_at(0) for option in options])
     batches = plan.batches(problem)
     if not batches.full and batches.size > TRIAL_BATCH:
         plan = replace(plan, batch=TRIAL_BATCH, sampling="replace")
-    return problem.excess(swept_costs(problem, plan, etas, steps))
+    return swept_shortfalls(problem, plan, etas, steps)
 
 
 def _in_slow_motion(problem: Problem, plan: Plan, k: float) -> Plan:

@@ -10,7 +10,10 @@ from gd_lab.errors import InputError
 MOVED = {
     "causes": "advice.causes",
     "causes._about": "advice.sentences._Writer.format_field",
+    "causes._restless": "advice.causes.bouncing",
     "diagnosis": "advice.diagnosis",
+    "diagnosis._stronger": "advice.fixes.Mender._stronger",
+    "diagnosis._tried": "advice.fixes.Mender.tried",
     **{
         name: f"auto.{name}" for name in ("plan", "rounding", "sweep", "theory", "trials", "tuning")
     },
@@ -19,7 +22,7 @@ MOVED = {
     "descent._under": "stopping._count_under",
     "descent.at_once": "sampling.Sampler.take",
     "descent.batches_of": "sampling.Batches.draw",
-    "descent.close_enough": "problem.close_enough",
+    "descent.close_enough": "least_squares.arrival.close_enough",
     "descent.scans": "least_squares.scan.pays",
     "descent.starting_point": "Problem.starting_point",
     "forecast._log_factor": "least_squares.forecast.Linear.log_factor",
@@ -39,6 +42,9 @@ MOVED = {
     "steps.Stretch.losses": "Problem.batch_costs",
     "steps.stretches": "sampling.Sampler.take",
     "stopping.Stopping.step": "stopping.stalling",
+    "sweep._costs": "auto.sweep.sweep",
+    "sweep.swept_costs": "auto.sweep.swept_shortfalls",
+    "trials._excesses": "auto.trials._shortfalls",
 }
 
 

@@ -126,11 +126,12 @@ class Experiment:
 
 def record(problem: Problem, plan: Plan, advise: bool = True) -> Record:
     """Tune the plan, run it, and diagnose the run."""
+    given = plan
     try:
-        plan, run = tune(problem, plan)
+        plan, run = tune(problem, given)
     except ValueError as error:
         raise InputError(str(error)) from None
-    return _cut_down(run, plan, diagnose(plan, run) if advise else [], range(0))
+    return _cut_down(run, plan, diagnose(plan, run, given) if advise else [], range(0))
 
 
 def look_closer(problem: Problem, known: Record, close: range) -> Record:

@@ -1,8 +1,5 @@
 """Whole sentences about one run. The pages, the command and the exports all say the same."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 
 from gd_core import Plan
@@ -14,6 +11,7 @@ from gd_lab.text.names import short, title
 from gd_lab.text.numbers import counted, number, vector
 
 MARKS = {"converged": "✓", "unfinished": "…", "diverged": "✗"}
+CLOSE = 0.01  # the excess up to which a line with the right slope looks like the best one
 
 
 def distance(experiment: Experiment) -> str:
@@ -39,16 +37,34 @@ def verdict(experiment: Experiment, terms: int = 4) -> tuple[str, str]:
     if experiment.plan.solver == "svd":
         return f"{mark} Solved exactly", f": {fitted}, {distance(experiment)}."
     if outcome == "diverged":
-        first, last = number(experiment.record.costs[0], 3), number(experiment.cost, 3)
+        return _diverged(experiment, fitted)
+    if outcome == "converged":
+        return f"{mark} Converged", f" in {steps}: {fitted}, {distance(experiment)}."
+    problem, end = experiment.problem, experiment.record.path[-1]
+    near = problem.excess(experiment.cost) < CLOSE and problem.arrival.slope_errors(end).max() <= 1
+    word = "Unfinished, but close" if near else "Unfinished"
+    return f"{mark} {word}", f": {fitted}, {distance(experiment)}."
+
+
+def _diverged(experiment: Experiment, fitted: str) -> tuple[str, str]:
+    """A run can be lost before its cost has grown."""
+    mark, costs, plan = MARKS["diverged"], experiment.record.costs, experiment.plan
+    steps, first, last = (
+        counted(experiment.steps, "step"),
+        number(costs[0], 3),
+        number(costs[-1], 3),
+    )
+    if costs[-1] > costs[0]:
         return (
             f"{mark} Diverged",
             f": in {steps} the cost went from {first} to {last}, at {fitted}.",
         )
-    if outcome == "converged":
-        return f"{mark} Converged", f" in {steps}: {fitted}, {distance(experiment)}."
-    near = experiment.problem.excess(experiment.cost) < 0.01
-    word = "Unfinished, but close" if near else "Unfinished"
-    return f"{mark} {word}", f": {fitted}, {distance(experiment)}."
+    if experiment.steps and experiment.batches.full and plan.is_steady:
+        return (
+            f"{mark} Will diverge",
+            f": after {steps} the cost is still only {last}, but it will grow without end.",
+        )
+    return f"{mark} Diverged", f": step {experiment.steps + 1:,} is too long to compute."
 
 
 def notes(experiment: Experiment) -> list[str]:
@@ -83,10 +99,12 @@ def rate(plan: Plan) -> str:
     return f"η = {SCHEDULES[plan.schedule].formula.format(**shown)}" if plan.schedule else "η"
 
 
-def fix_label(plan: Plan, fix: Mapping[str, Any]) -> str:
+def fix_label(plan: Plan, mended: Plan) -> str:
     """What a fix changes, as a button would say it."""
-    new = {name: value for name, value in fix.items() if value != getattr(plan, name)}
-    mended, parts = Plan(**{**vars(plan), **fix}), []
+    if mended.solver == "svd":
+        return f"Fix: use {title('solver', 'svd')}"
+    new = {name: value for name, value in vars(mended).items() if value != getattr(plan, name)}
+    parts = []
     if "scale" in new:
         parts.append("standardise x" if new["scale"] else "leave x unscaled")
     if "solver" in new or "batch" in new:
@@ -97,7 +115,9 @@ def fix_label(plan: Plan, fix: Mapping[str, Any]) -> str:
     if "rule" in new:
         parts.append("plain steps")
     if "sampling" in new and "solver" not in new:
-        parts.append("shuffle the rows")
+        parts.append(
+            "shuffle the rows" if new["sampling"] == "shuffle" else "draw with replacement"
+        )
     if "tol" in new:
         parts.append("tol off")
     if new.keys() & {"schedule", *RATES}:
@@ -115,8 +135,17 @@ def recipe(experiment: Experiment) -> str:
     size = experiment.batches.size
     seen = f"all {m}" if experiment.batches.full else f"{size:,} of the {m}"
     rule = "" if plan.rule == "plain" else f", by {title('rule', plan.rule)}"
-    length = counted(plan.epochs or 0, "epoch")
-    return f"Each step looks at {seen}, and moves downhill at {rate(plan)}{rule}, for {length}."
+    return f"Each step looks at {seen}, and moves at {rate(plan)}{rule}, for {length(experiment)}."
+
+
+def length(experiment: Experiment) -> str:
+    """The epochs that were really run, and why not more."""
+    per_epoch, planned = experiment.batches.per_epoch, experiment.plan.epochs or 0
+    if experiment.steps == planned * per_epoch:
+        return counted(planned, "epoch")
+    if experiment.record.outcome == "diverged":
+        return f"{experiment.steps:,} of its {counted(planned * per_epoch, 'step')}"
+    return f"{counted(experiment.steps // per_epoch, 'epoch')}, until tol stopped it"
 
 
 def left_out(settings: Settings) -> list[str]:

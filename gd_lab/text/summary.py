@@ -6,7 +6,7 @@ from typing import Any
 from gd_lab.runs.experiment import Experiment
 from gd_lab.settings import PLANNED, TABLE, Settings, names_in
 from gd_lab.text import sentences
-from gd_lab.text.numbers import counted, vector
+from gd_lab.text.numbers import vector
 
 
 def as_used(settings: Settings, experiment: Experiment) -> dict[str, Any]:
@@ -63,19 +63,21 @@ def as_text(settings: Settings, experiment: Experiment) -> str:
         "θ": f"{vector(experiment.theta, 10)}, cost {facts['cost']:.10g}",
         "exact θ": f"{vector(exact, 10)}, cost {facts['exact_cost']:.10g}",
         "rows": f"{facts['rows_used']:,} used{skipped}",
-        "bowl": f"η is stable below {facts['eta_limit']:.8g}; "
+        "bowl": f"plain full batches are stable below η = {facts['eta_limit']:.8g}; "
         f"condition number {experiment.problem.condition:.6g}",
     }
     if study.held_out:
         rows["held out"] = f"{study.held_out.m:,} rows, cost {facts['held_out_cost']:.10g}"
     if experiment.plan.solver != "svd":
         plan = experiment.plan
-        length = counted(plan.epochs or 0, "epoch")
+        length = sentences.length(experiment)
         rows["run"] = f"{plan.solver}, {plan.rule} steps, {sentences.rate(plan)}, {length}"
     lines = ["".join(sentences.verdict(experiment)), ""]
     lines += [f"  {label:<9}{text}" for label, text in rows.items()]
     lines += [f"\n{note}" for note in facts["notes"]]
     for advice in facts["advice"]:
-        flags = " ".join(f"--{name} {value}" for name, value in advice["fix"].items())
+        flags = " ".join(
+            f"--{name.replace('_', '-')} {value}" for name, value in advice["fix"].items()
+        )
         lines.append(f"\n{advice['text']}\n  Fix: {flags}")
     return "\n".join(lines)

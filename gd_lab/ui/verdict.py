@@ -33,7 +33,7 @@ def show(run: Experiment, notes: Sequence[str] = ()) -> None:
     with headline(*sentences.verdict(run, TERMS), said or [sentences.recipe(run)]):
         for i, each in enumerate(advice):
             st.button(
-                escape_markdown(sentences.fix_label(run.plan, each.fix)),
+                escape_markdown(sentences.fix_label(run.plan, each.mended)),
                 key=f"fix-{i}",
                 type="secondary" if i else "primary",
                 on_click=session.adopt,

@@ -26,6 +26,9 @@ EXAMPLES = {
         Plan("sgd", t0=20, t1=100, epochs=20, sampling="ordered"),
     ),
     "hops": (built_in(), Plan(eta=0.1, epochs=1000, rule="rmsprop")),
+    "swinging": (built_in(), Plan(epochs=20, rule="momentum")),
+    "noisy": (built_in(), Plan("minibatch", eta=0.35, batch=10, epochs=3, start=(3.8, 3.2))),
+    "unsettled": (built_in(), Plan(eta=1, epochs=1, rule="adagrad", start=(3.8, 3.2))),
     "ill_conditioned": (built_in(degree=10), Plan()),
     "narrow_valley": (built_in("insurance", cost="half"), Plan(eta=0.001, epochs=999, cost="half")),
     "dies_out": (built_in(), Plan(t0=0.1, t1=1, epochs=500)),
@@ -145,3 +148,31 @@ def test_a_run_that_did_not_converge_has_advice_whose_first_fix_converges(case):
 @pytest.mark.parametrize("solver", [*SOLVERS, "svd"])
 def test_a_run_that_went_well_has_no_advice(solver):
     assert advised(built_in(), Plan(solver))[1] == []
+
+
+@pytest.mark.parametrize(
+    "name, plan, cause, fixed",
+    [
+        ("far", Plan(eta=1e-7, epochs=1000), "narrow_valley", {"eta", "scale"}),
+        (
+            "insurance",
+            Plan("sgd", eta=0.1, epochs=50, rule="adagrad"),
+            "too_slow",
+            {"eta", "scale"},
+        ),
+        ("line", Plan(epochs=100, rule="adam"), "swinging", {"epochs"}),
+        ("line", Plan(epochs=20, rule="momentum"), "swinging", {"epochs"}),
+        ("line", Plan(eta=0.47), "too_fast", {"eta"}),
+        ("insurance", Plan(eta=0.1), "too_fast", {"scale"}),
+    ],
+)
+def test_a_run_is_told_its_own_cause_and_the_least_that_mends_it(name, plan, cause, fixed):
+    tuned, run = tune(built_in(name), plan)
+    advice = diagnose(tuned, run, plan)[0]
+    assert (advice.cause, set(advice.fix)) == (cause, fixed)
+    assert "settled" not in advice.text and "should" not in advice.text
+
+
+def test_a_start_at_the_very_bottom_does_not_diverge_at_any_rate():
+    _, run = tune(Problem([0, 1, 2], [0, 0, 0]), Plan(eta=5, epochs=9, start=(0, 0)))
+    assert run.outcome == "converged"

@@ -27,7 +27,7 @@ def test_every_page_draws_a_scene(page, name, query):
         ("svd", "Solved exactly: ŷ = 3.812 + 3.239 x"),
         ("sgd", "ŷ = 3.775 + 3.3 x"),
         ("minibatch", "ŷ = 3.805 + 3.254 x"),
-        ("insurance", "it is 19.88 and should be 19.99"),
+        ("insurance", "it is 19.88, and the optimum is 19.99"),
         ("too-slow", "far too small"),
         ("zigzag", "zigzags"),
         ("diverges", "Diverged"),
