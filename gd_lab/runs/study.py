@@ -11,6 +11,7 @@ from gd_core import Problem, datasets
 from gd_core.arrays import Floats, Ints
 from gd_core.datasets import Dataset
 from gd_lab.errors import InputError
+from gd_lab.runs import sources
 from gd_lab.settings import Settings, names_in
 
 if TYPE_CHECKING:
@@ -84,15 +85,14 @@ def usable_table(content: bytes, sheet: str | None) -> "Table":
 def prepare(settings: Settings, table: "Table | None" = None, straight: bool = False) -> Study:
     """With `straight`, keep only the first x, as the straight-line pages do."""
     skipped: dict[str, Ints] = {}
+    table = table or sources.table_of(settings)
     x = settings["x"][:1] if straight else settings["x"]
     if (rows := table.rows if table else settings["rows"]) * len(x) > MAX_NUMBERS:
         raise InputError(
             f"{rows:,} rows by {len(x)} x columns is over the limit of {MAX_NUMBERS:,} numbers."
         )
-    if settings["data"] != "file":
+    if table is None or not sources.has_table(settings):
         data = _built_in(settings, x)
-    elif table is None:
-        raise InputError("data=file needs a file: give one with --file.")
     else:
         from gd_lab.files import select  # pandas takes long to import, and only files need it
 

@@ -9,12 +9,14 @@ from gd_core.auto.plan import MAX_STEPS
 from gd_core.rules import RULES
 from gd_core.schedules import SCHEDULES
 from gd_lab.errors import InputError
+from gd_lab.settings.data_names import DataName
 from gd_lab.settings.presets import PRESETS
 from gd_lab.settings.value_types import Choice, Number, Numbers, Switch, Text, ValueType
 
 MAX_FEATURES = 50
 MAX_PINS = 6
 MAX_POINTS = 50
+MAX_TABLE = 6000  # characters
 
 Group = Literal["data", "file", "run", "view"]
 
@@ -73,10 +75,10 @@ _SEED = Number(0, 2**32 - 1, whole=True)
 _ROWS = (
     Setting("preset", "data", "Example", Choice({n: p.title for n, p in PRESETS.items()}), None,
             "A worked example. A setting given beside it wins.", unset="none"),
-    Setting("data", "data", "Data",
-            _choice(line="Line", insurance="Insurance", outlier="Outlier", far="Years",
-                    curve="Curve", houses="Houses", file="Your file"), "line",
+    Setting("data", "data", "Data", DataName(), "line",
             "The data to fit."),
+    Setting("table", "data", "Table", Text(MAX_TABLE), None,
+            "A small table to fit in place of other data, like hours,score;1,52;2,55."),
     Setting("data_seed", "data", "Data seed", _SEED, 20,
             "Seeds generated data, and the choice of held-out rows."),
     Setting("rows", "data", "Rows", Number(2, 1_000_000, whole=True), 100,

@@ -108,10 +108,14 @@ class Numbers:
 
 @dataclass(frozen=True)
 class Text:
-    allowed: str = "text of at most 1,000 characters"
+    longest: int = 1000
+
+    @property
+    def allowed(self) -> str:
+        return f"text of at most {self.longest:,} characters"
 
     def parse(self, text: str) -> str:
-        if len(text) > 1000:
+        if len(text) > self.longest:
             raise ValueError
         return text
 

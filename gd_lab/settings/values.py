@@ -29,6 +29,8 @@ class Settings:
         return _DEFAULTS | preset
 
     def __getitem__(self, name: str) -> Any:
+        if name == "data" and self["table"]:
+            return "table"
         return self.given[name] if name in self.given else self._preset_over_defaults[name]
 
     def changed(self, **values: Any) -> "Settings":
@@ -36,6 +38,10 @@ class Settings:
         given = {**self.given, **values}
         preset = PRESETS[given["preset"]].values if given.get("preset") else {}
         usual = _DEFAULTS | preset
+        if values.get("data", "table") != "table" and not values.get("table"):
+            given["table"] = None  # other data takes a table's place
+        if given.get("table", usual["table"]):
+            given.pop("data", None)
         if given.get("schedule") and any(given.get(rate) for rate in RATES):
             usual["schedule"] = None  # beside a rate, even the preset's own schedule says something
         return Settings({n: given[n] for n in TABLE if n in given and given[n] != usual[n]})

@@ -4,6 +4,7 @@ from math import isfinite
 from typing import Any
 
 from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.sources import has_table
 from gd_lab.settings import PLANNED, TABLE, Settings, names_in
 from gd_lab.text import sentences
 from gd_lab.text.numbers import vector
@@ -14,7 +15,7 @@ def as_used(settings: Settings, experiment: Experiment) -> dict[str, Any]:
     values = {name: settings[name] for name in names_in("data", "file")}
     values |= {name: getattr(experiment.plan, name) for name in PLANNED}
     data = experiment.study.data
-    if settings["data"] == "file":
+    if has_table(settings):
         values |= {"x": data.x_names, "y": data.y_name}
     named = ("tol", "start")  # None is a value for these: "off" and "random"
     return {

@@ -5,22 +5,25 @@ from collections.abc import Callable, Hashable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache, partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import streamlit as st
 
 from gd_core import Plan
 from gd_lab.errors import InputError
-from gd_lab.runs import race, thinning
+from gd_lab.runs import race, sources, thinning
 from gd_lab.runs.experiment import Experiment, look_closer, record
 from gd_lab.runs.study import Study, identity, prepare
 from gd_lab.server import jobs
-from gd_lab.server.cache import RESULTS, STUDIES, S
+from gd_lab.server.cache import RESULTS, STUDIES, Cache, S
 from gd_lab.server.streamlit_internals import Container
 from gd_lab.server.visitor_data import Upload
 from gd_lab.settings import Settings
 from gd_lab.ui.session import current_session
+
+if TYPE_CHECKING:
+    from gd_lab.files import Table
 
 T = TypeVar("T")
 
@@ -36,15 +39,20 @@ class Stopped(InputError):
     """The visitor stopped a long job."""
 
 
+def table(settings: Settings) -> "Table | None":
+    """The visitor's file, the link's table or a class file. None for built-in data."""
+    upload = _upload(settings)
+    return sources.table_of(settings, upload.table if upload else None)
+
+
 def study(settings: Settings, straight: bool = True) -> Study:
     """The rows to fit. `straight` asks for a line in one x, whatever the settings' model."""
-    upload = _upload(settings)
-    table = upload.table if upload else None
-    rows, columns = (table.rows, len(table.columns)) if table else (settings["rows"], 2)
+    cells = table(settings)
+    rows, columns = (cells.rows, len(cells.columns)) if cells else (settings["rows"], 2)
     heavy = rows * max(columns, len(settings["x"])) * settings["degree"] > SMALL
     key = (identity(settings), straight)
-    job = partial(prepare, settings, table, straight)
-    store = upload.cache if upload else STUDIES
+    job = partial(prepare, settings, cells, straight)
+    store = _private_cache(settings) or STUDIES
     return store.get(key, lambda: with_progress(job, "Fitting the rows", key, heavy))
 
 
@@ -90,15 +98,14 @@ def default_columns(settings: Settings) -> tuple[str, str]:
     """The x and y of the visitor's table that are used unless others are chosen."""
     from gd_lab import files  # pandas takes long to import, and only files need it
 
-    upload = _upload(settings)
-    assert upload
-    return files.default_columns(upload.table, settings["x"][:1], settings["y"])
+    cells = table(settings)
+    assert cells
+    return files.default_columns(cells, settings["x"][:1], settings["y"])
 
 
 def cached(settings: Settings, key: Hashable, job: Callable[[], S]) -> S:
     """The job's result, cached under these settings' data and `key`: all else it depends on."""
-    upload, key = _upload(settings), (identity(settings), key)
-    store = upload.cache if upload else RESULTS
+    store, key = _private_cache(settings) or RESULTS, (identity(settings), key)
     return store.get(key, lambda: with_progress(job, "Descending", key))
 
 
@@ -129,6 +136,13 @@ def with_progress(job: Callable[[], T], doing: str, key: Hashable, heavy: bool =
                 progress_bar().progress(share, f"{doing}… {seconds:.0f} s")
 
         return (jobs.run_in_subprocess if heavy else jobs.run_here_if_quick)(job, watch)
+
+
+def _private_cache(settings: Settings) -> Cache | None:
+    """Where results go that are this visitor's alone. Built-in data and class files have none."""
+    if upload := _upload(settings):
+        return upload.cache
+    return current_session().link_cache if settings["table"] else None
 
 
 def _upload(settings: Settings) -> Upload | None:

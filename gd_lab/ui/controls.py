@@ -8,6 +8,7 @@ import numpy as np
 import streamlit as st
 
 from gd_lab.settings import TABLE
+from gd_lab.settings.data_names import DataName
 from gd_lab.settings.value_types import Choice, Number, Switch
 from gd_lab.ui.session import Form, current_session
 
@@ -81,7 +82,7 @@ def buttons(form: Form, name: str, joined: bool = True, **options: Any) -> None:
     """A choice with every option in view."""
     setting = TABLE[name]
     if widget := bind(form, name, form.settings[name], partial(form.enter, name)):
-        assert isinstance(setting.value_type, Choice)
+        assert isinstance(setting.value_type, Choice | DataName)
         titles, draw = setting.value_type.titles, st.segmented_control if joined else st.pills
         options |= {"format_func": titles.get, "required": True}
         draw(setting.label, list(titles), **widget, **options)

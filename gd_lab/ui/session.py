@@ -12,6 +12,7 @@ from gd_lab.errors import InputError
 from gd_lab.lessons.stages import Stage
 from gd_lab.runs.experiment import Experiment
 from gd_lab.server import streamlit_internals
+from gd_lab.server.cache import MB, Cache
 from gd_lab.server.streamlit_internals import Container
 from gd_lab.server.visitor_data import VisitorData
 from gd_lab.settings import TABLE, Settings, names_in
@@ -86,6 +87,7 @@ class Session(Form):
     upload_count: int = 0  # part of the uploaders' keys, so that each file gets an empty one
     table_edited: bool = False  # the table editor holds a change that is not yet in the upload
     attempt: Attempt = field(default_factory=Attempt)
+    link_cache: Cache = field(default_factory=lambda: Cache(4 * MB))  # results on a link's table
 
     def adopt(self, settings: Settings) -> None:
         self.settings, self.changed_by_control = settings, True

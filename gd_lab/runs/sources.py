@@ -1,0 +1,60 @@
+"""Where the rows come from: built-in data, the visitor's file, a link's table or a class file."""
+
+import threading
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gd_lab.errors import InputError
+from gd_lab.settings import Settings
+from gd_lab.settings.data_names import BUILT_IN, class_folder
+
+if TYPE_CHECKING:
+    from gd_lab.files import Table
+
+_reading = threading.Lock()  # a class opens one link at one moment, and one of them reads the file
+
+
+def has_table(settings: Settings) -> bool:
+    """Whether the rows come from a table, so that its columns and rows can be chosen."""
+    return settings["data"] not in BUILT_IN
+
+
+def table_of(settings: Settings, own: "Table | None" = None) -> "Table | None":
+    """The table that the settings name, or None for built-in data. `own` is the visitor's."""
+    if not has_table(settings):
+        return None
+    if settings["data"] == "file":
+        if own is None:
+            raise InputError("data=file needs a file: give one with --file.")
+        return own
+    if settings["data"] == "table":
+        if settings["table"] is None:
+            raise InputError("data=table needs a table, like table=hours,score;1,52;2,55.")
+        return _link_table(settings["table"])
+    with _reading:
+        table = _class_table(class_folder().files[settings["data"]], settings["sheet"])
+    if isinstance(table, str):
+        raise InputError(f"The class file “{settings['data']}” cannot be used. {table}")
+    return table
+
+
+@lru_cache(32)
+def _link_table(text: str) -> "Table":
+    from gd_lab import files  # pandas takes long to import, and only tables need it
+
+    return files.read(text.replace(";", "\n").encode())
+
+
+@cache
+def _class_table(path: Path, sheet: str | None) -> "Table | str":
+    """The table, or why there is none: a broken file is not read again either."""
+    from gd_lab import files
+
+    try:
+        with path.open("rb") as source:
+            return files.read(source.read(files.MAX_BYTES + 1), sheet)
+    except OSError as error:
+        return f"{error.strerror}."
+    except InputError as error:
+        return str(error)
