@@ -147,8 +147,7 @@ def with_every_step(experiment: Experiment, last: int) -> Experiment:
 
 
 def _cut_down(run: Run[Problem], plan: Plan, advice: list[Advice], close: range) -> Record:
-    every = np.arange(close.start, min(close.stop, run.steps))
-    steps = np.union1d(thinning.recorded_steps(run.steps), every)
+    steps = thinning.recorded_steps(run.steps, close)
     before = run.path[(steps - 1).clip(min=0)]
     rows, gradients = _batches_at(run, plan.seed, steps, before)
     round_steps = thinning.round_steps(run.steps)

@@ -32,9 +32,15 @@ _RECORDED = thinned(MAX_STEPS + 1, first=125, most=1340, geometric=True)
 _ROUND_GAPS = np.outer(10 ** np.arange(7), [1, 2, 3, 4, 5, 6, 8, 15, 25]).ravel()
 
 
-def recorded_steps(last: int) -> Ints:
-    """The steps that are kept of a run that ends at step `last`."""
-    return np.append(_RECORDED[: np.searchsorted(_RECORDED, last)], last)
+def recorded_steps(last: int, close: range = range(0)) -> Ints:
+    """The steps that are kept of a run that ends at step `last`, with all those that are `close`.
+
+    >>> recorded_steps(10_000, range(9_997, 10_020))[-5:].tolist()
+    [9957, 9997, 9998, 9999, 10000]
+    """
+    usual = _RECORDED[: np.searchsorted(_RECORDED, last)]
+    every = np.arange(close.start, min(close.stop, last))
+    return np.concatenate([usual[usual < close.start], every, usual[usual >= close.stop], [last]])
 
 
 def around(step: int) -> range:
