@@ -27,7 +27,7 @@ class Advice:
 def diagnose(plan: Plan, run: Run[Problem], given: Plan | None = None) -> list[Advice]:
     """Advice on the run of a tuned plan, best first. Every fix has converged in a real run.
 
-    A fix is a change of `plan` or, if that was tuned from the plan `given`, a change of that one.
+    A fix is a change of `plan`. If that was tuned from the plan `given`, it mends that one too.
     """
     if run.outcome == "converged":
         return []

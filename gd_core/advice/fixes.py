@@ -21,7 +21,7 @@ WATCHABLE_EPOCHS = 10  # a fix does not cut a run to fewer, unless they would ta
 WATCHABLE_STEPS = 100_000
 
 # The parts of a fix that it may be able to do without, in the order in which that is tried.
-OPTIONAL = (("sampling",), ("epochs",), ("schedule", *RATES), ("tol",), ("scale",))
+OPTIONAL = (("sampling",), ("epochs",), ("schedule", *RATES), ("t1",), ("tol",), ("scale",))
 
 
 @dataclass(frozen=True)
@@ -52,13 +52,8 @@ class Mender:
             return Fix({"solver": "svd"}, framed(self.problem, replace(self.given, solver="svd")))
         if (mended.epochs or 0) < (least := self._least_epochs(mended)):
             mended = self._converging(replace(mended, epochs=least)) or mended
-        # A rate that the new schedule has no use for can stay as it is.
-        changes = {
-            name: value
-            for name, value in vars(mended).items()
-            if value != getattr(self.given, name) and not (value is None and name in RATES)
-        }
-        return self._smallest(Fix(changes, mended), waiting_mends="eta" not in remedy)
+        fix = self._smallest(mended, waiting_mends="eta" not in remedy)
+        return Fix(fix.changes | self._pins(fix), fix.plan)
 
     def _stronger(self, remedy: Changes) -> Iterator[Changes]:
         """The cause's own remedy, then ever larger changes. The last one cannot fail."""
@@ -74,33 +69,44 @@ class Mender:
             yield remedy | {"solver": "batch"}
         yield {"solver": "svd"}
 
-    def _smallest(self, fix: Fix, waiting_mends: bool) -> Fix:
-        """Put back each part of the fix in turn, and leave it out if the run still converges.
+    def _smallest(self, mended: Plan, waiting_mends: bool) -> Fix:
+        """Put back each part of what has changed, and leave it so if the run still converges.
 
         Where the rate is the cause, more epochs alone are no fix, even if they get there.
         """
-        same_schedule = fix.plan.schedule == self.shown.schedule
-        for names in (*OPTIONAL, *([("schedule",), ("t1",)] if same_schedule else [])):
-            rest = {name: value for name, value in fix.changes.items() if name not in names}
-            plan = replace(self.given, **rest)
-            if not rest or rest == fix.changes or self._is_slow(plan):
+        for names in OPTIONAL:
+            lesser = replace(mended, **{name: getattr(self.shown, name) for name in names})
+            rest = set(self._changes(lesser))
+            if not rest or lesser == mended or (rest == {"epochs"} and not waiting_mends):
                 continue
-            if set(rest) == {"epochs"} and not waiting_mends and self._has_new_rate(fix):
-                continue
-            lesser = self._converging(plan)
-            # Auto must not use its freedom to rescale unasked, or to end the run at once.
-            if lesser is None or lesser.scale != rest.get("scale", self.shown.scale):
-                continue
-            if (lesser.epochs or 0) >= min(self._least_epochs(lesser), fix.plan.epochs or 0):
-                fix = Fix(rest, lesser)
-        return fix
+            if lesser.has_rate and not self._is_slow(lesser):
+                mended = self._converging(lesser) or mended
+        return Fix(self._changes(mended), mended)
 
-    def _has_new_rate(self, fix: Fix) -> bool:
-        return any(getattr(fix.plan, name) != getattr(self.shown, name) for name in RATES)
+    def _changes(self, mended: Plan) -> Changes:
+        """How a plan differs from the one shown. A rate that it has no use for can stay."""
+        return {
+            name: value
+            for name, value in vars(mended).items()
+            if value != getattr(self.shown, name) and not (value is None and name in RATES)
+        }
+
+    def _pins(self, fix: Fix) -> Changes:
+        """What was on auto, and must be spelled out because auto would now choose otherwise."""
+        pins: Changes = {}
+        for name in ("sampling", "schedule", "scale"):
+            plan = framed(self.problem, replace(self.given, **fix.changes, **pins))
+            if getattr(plan, name) != getattr(fix.plan, name):
+                pins[name] = getattr(fix.plan, name)
+        plan = replace(self.given, **fix.changes, **pins)
+        if self._is_slow(fix.plan) or self._converging(plan) != fix.plan:
+            numbers = (name for name in (*RATES, "epochs") if getattr(plan, name) is None)
+            pins |= {name: value for name in numbers if (value := getattr(fix.plan, name))}
+        return pins
 
     def _least_epochs(self, plan: Plan) -> int:
         affordable = WATCHABLE_STEPS // plan.batches(self.problem).per_epoch
-        wanted = self.given.epochs or WATCHABLE_EPOCHS
+        wanted = self.shown.epochs or 1
         return min(wanted, WATCHABLE_EPOCHS, affordable, plan.affordable_epochs(self.problem))
 
     def _is_slow(self, plan: Plan) -> bool:

@@ -63,7 +63,9 @@ def plan_of(pin: str, settings: Settings, problem: Problem) -> Plan:
     if start and len(start) != problem.d:
         start = None  # it was set on a page with another model
     solver = plan.solver.replace("svd", "batch")  # SVD takes no steps to race with
-    return framed(problem, replace(plan, solver=solver, start=start, seed=settings["seed"]))
+    plan = framed(problem, replace(plan, solver=solver, start=start, seed=settings["seed"]))
+    # Its epochs may have been set for another solver or fewer rows. The table gives its steps.
+    return replace(plan, epochs=plan.epochs and max(1, min(plan.epochs, plan.most_epochs(problem))))
 
 
 def is_pinned(settings: Settings) -> bool:

@@ -233,6 +233,7 @@ def test_every_fix_converges_changes_little_and_is_worth_watching():
         for advice in seen.advice:
             mended, run = tune(seen.problem, replace(seen.given, **advice.fix))
             assert (mended, run.outcome) == (advice.mended, "converged")
+            assert mended.solver == "svd" or seen.again(**advice.fix).outcome == "converged"
             assert all(value != getattr(seen.given, name) for name, value in advice.fix.items())
             if mended.solver != "svd":
                 assert mended.epochs >= min(seen.plan.epochs, 10)

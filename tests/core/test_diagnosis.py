@@ -169,7 +169,8 @@ def test_a_run_that_went_well_has_no_advice(solver):
 def test_a_run_is_told_its_own_cause_and_the_least_that_mends_it(name, plan, cause, fixed):
     tuned, run = tune(built_in(name), plan)
     advice = diagnose(tuned, run, plan)[0]
-    assert (advice.cause, set(advice.fix)) == (cause, fixed)
+    changed = {name for name, value in advice.fix.items() if value != getattr(tuned, name)}
+    assert (advice.cause, changed) == (cause, fixed)
     assert "settled" not in advice.text and "should" not in advice.text
 
 
