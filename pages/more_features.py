@@ -25,3 +25,4 @@ player.play(
 
 with st.container(key="below"):
     result_tables.coefficients(run)
+    result_tables.scores(run)

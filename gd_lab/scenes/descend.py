@@ -1,6 +1,7 @@
 """One straight-line run: the line, the bowl and the cost on one clock."""
 
 from gd_core.arrays import Ints
+from gd_lab.runs import scores
 from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes import worked_step
 from gd_lab.scenes.bowl_panel import BowlPanel
@@ -43,6 +44,7 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
     cost.add_curve("cost", record.costs, look)
     cost.add_preview("cost", look)
 
+    has_units = experiment.study.data.y_name != "y"  # then the cost, in their square, says little
     views = ("lines", "equal", "surface") if moves else ("equal", "surface")
     return Scene(
         kind="descend",
@@ -54,7 +56,7 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
         ],
         steps=record.steps,
         times=frames.times,
-        readout=readout(experiment),
+        readout=readout(experiment) + (score_readings(experiment) if has_units else []),
         choices=[choice(settings, name) for name in views if live],
         explanation=worked_step.in_symbols(experiment),
         worked_steps=worked_step.worked_steps(experiment, data, bowl) if moves else None,
@@ -74,3 +76,11 @@ def readout(experiment: Experiment, frames: slice | Ints = slice(None)) -> list[
     line = experiment.problem.d == 2
     shown = [reading(f"{units[j]}θ{j}", theta[:, j], 5) for j in range(2) if line]
     return (clock if experiment.steps else []) + shown + [reading("cost", record.costs[frames], 5)]
+
+
+def score_readings(experiment: Experiment, frames: slice | Ints = slice(None)) -> list[Json]:
+    problem, costs = experiment.problem, experiment.record.costs[frames]
+    return [
+        reading("RMSE", scores.rmse(problem, costs), 4),
+        reading("R²", scores.r2(problem, costs), 4),
+    ]

@@ -9,7 +9,7 @@ from gd_lab.runs.thinning import thinned
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.cost_panel import CostPanel
 from gd_lab.scenes.data_panel import DataPanel
-from gd_lab.scenes.descend import readout
+from gd_lab.scenes.descend import readout, score_readings
 from gd_lab.scenes.drawing import (
     INK,
     LOOKS,
@@ -40,14 +40,14 @@ HELD_OUT = Look(PINK, "triangle-up", "dash")
 
 
 def coefficient_names(study: Study) -> list[str]:
-    return [f"θ{j} {short(term, 24)}" for j, term in enumerate(("intercept", *study.terms))]
+    return [f"θ{j} {term}" for j, term in enumerate(("intercept", *study.terms))]
 
 
 def scene(experiment: Experiment, settings: Settings) -> Scene:
     record, problem = experiment.record, experiment.problem
     look, count = LOOKS[experiment.plan.solver], len(record.overview)
-    # A frame holds the predictions, θ in two panels, and about a dozen other numbers.
-    most = NUMBERS_IN_ALL // (PREDICTED + 2 * problem.d + 12)
+    # A frame holds the predictions, θ in two panels, and about fourteen other numbers.
+    most = NUMBERS_IN_ALL // (PREDICTED + 2 * problem.d + 14)
     frames = Frames(record, record.overview[thinned(count, first=40, most=most)])
     shown = frames.shown
     steps, path, overview = record.steps[shown], record.path[shown], np.isin(shown, frames.overview)
@@ -63,7 +63,7 @@ def scene(experiment: Experiment, settings: Settings) -> Scene:
     cost = CostPanel(problem, steps.astype(float), curves)
     cost.add_curve("cost", costs, look, "" if held_out is None else "training cost")
     cost.add_preview("cost", look)
-    readings = readout(experiment, shown)
+    readings = readout(experiment, shown) + score_readings(experiment, shown)
     if held_out is not None:
         cost.add_curve("held_out", held_out, HELD_OUT, "held-out cost", HELD_OUT.dash)
         cost.add_preview("held_out", HELD_OUT)

@@ -4,11 +4,19 @@ from gd_lab.settings import TABLE
 from gd_lab.settings.data_names import DataName
 from gd_lab.settings.value_types import Choice
 
+WHOLE = (
+    80  # letters of a name in a sentence or on an axis; only tables and menus have room for more
+)
 
-def short(name: str, most: int = 32) -> str:
-    """A column's name, cut to fit a line."""
-    name = " ".join(name.split())
-    return name if len(name) <= most else f"{name[: most - 1]}…"
+
+def short(name: str, most: int = WHOLE) -> str:
+    """A name, cut to fit a line. Its end stays: a power, a unit or a category's value is there.
+
+    >>> short("distance to the nearest station³", 20)
+    'distance to…station³'
+    """
+    name, end = " ".join(name.split()), 2 * most // 5
+    return name if len(name) <= most else f"{name[: most - end - 1]}…{name[-end:]}"
 
 
 def title(name: str, value: str) -> str:

@@ -3,11 +3,13 @@
 from math import isfinite
 from typing import Any
 
+from gd_lab.runs import scores
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.sources import has_table
 from gd_lab.settings import PLANNED, TABLE, Settings, names_in
 from gd_lab.text import sentences
 from gd_lab.text.numbers import vector
+from gd_lab.text.scores import scored
 
 
 def as_used(settings: Settings, experiment: Experiment) -> dict[str, Any]:
@@ -36,9 +38,14 @@ def _as_flag(name: str, value: Any) -> Any:
 def as_json(settings: Settings, experiment: Experiment) -> dict[str, Any]:
     problem, record = experiment.problem, experiment.record
     held_out = experiment.held_out_costs(record.path[-1:])
+    r2 = float(scores.r2(problem, experiment.cost))
     return {
         "theta": experiment.theta.tolist(),
+        "terms": list(experiment.study.terms),
         "cost": experiment.cost,
+        "r2": r2 if isfinite(r2) else None,
+        "rmse": float(scores.rmse(problem, experiment.cost)),
+        "accuracy": None,  # least squares predicts numbers, not classes
         "exact_theta": problem.fit.theta.tolist(),
         "exact_cost": problem.least_cost,
         "outcome": record.outcome,
@@ -63,6 +70,8 @@ def as_text(settings: Settings, experiment: Experiment) -> str:
     rows = {
         "θ": f"{vector(experiment.theta, 10)}, cost {facts['cost']:.10g}",
         "exact θ": f"{vector(exact, 10)}, cost {facts['exact_cost']:.10g}",
+        "terms": ", ".join(("intercept", *study.terms)),
+        "fit": scored(experiment.problem, experiment.cost),
         "rows": f"{facts['rows_used']:,} used{skipped}",
         "bowl": f"plain full batches are stable below η = {facts['eta_limit']:.8g}; "
         f"condition number {experiment.problem.condition:.6g}",

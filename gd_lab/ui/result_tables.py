@@ -12,6 +12,7 @@ from gd_lab.scenes.features import coefficient_names
 from gd_lab.text.names import short
 from gd_lab.text.numbers import number
 from gd_lab.text.prediction import prediction_rows
+from gd_lab.text.scores import score_cells
 from gd_lab.ui import controls
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import current_session
@@ -35,10 +36,10 @@ def progress(run: Experiment) -> None:
     values = np.vstack([np.column_stack([thetas, costs]), [*problem.fit.theta, problem.least_cost]])
     labels = [*(f"{step:,}" for step in record.round_steps), "exact"]
     rows = [
-        [label, *(number(v, DIGITS) for v in row)]
+        [label, *(number(v, DIGITS) for v in row), *score_cells(problem, row[-1], 4)]
         for label, row in zip(labels, values.tolist(), strict=True)
     ]
-    head = ["step", "intercept θ0", "slope θ1", "cost"]
+    head = ["step", "intercept θ0", "slope θ1", "cost", "RMSE", "R²"]
     table("θ and the cost along the way", head, rows if run.steps else rows[-1:])
 
 
@@ -56,6 +57,30 @@ def predictions(run: Experiment) -> None:
 
 
 def coefficients(run: Experiment) -> None:
-    values = zip(coefficient_names(run.study), run.theta, run.problem.fit.theta, strict=True)
-    rows = ([name, number(ours, DIGITS), number(exact, DIGITS)] for name, ours, exact in values)
-    table("The coefficients, in the data's units", ["", "this run", "exact"], rows)
+    thetas = np.array([run.theta, run.problem.fit.theta])
+    standardised = run.problem.using(run.plan.cost, scale=True).from_data(thetas)
+    values = zip(coefficient_names(run.study), thetas.T, standardised.T, strict=True)
+    rows = (
+        [name, *(number(v, DIGITS) for v in raw), *(number(v, 6) for v in scaled)]
+        for name, raw, scaled in values
+    )
+    head = ["", "this run", "exact", "this run, standardised", "exact, standardised"]
+    table("The coefficients, in the data's units and standardised", head, rows)
+    st.caption(
+        "A standardised slope is the change in ŷ for one standard deviation of its term, so their "
+        "sizes can be compared. The standardised intercept is the mean of ŷ."
+    )
+
+
+def scores(run: Experiment) -> None:
+    problem, held_out = run.problem, run.study.held_out
+    fits = {"this run": (problem, run.cost), "exact": (problem, problem.least_cost)}
+    if held_out:
+        for label, theta in (("this run", run.theta), ("exact", problem.fit.theta)):
+            fits[f"{label}, on held-out rows"] = held_out, float(held_out.cost(theta))
+    rows = ([label, *score_cells(*fit)] for label, fit in fits.items())
+    table("How good the fit is", ["", "RMSE", "R²"], rows)
+    st.caption(
+        "RMSE is the size of a typical miss, in y's units. R² is 1 for a perfect fit, and 0 for "
+        "one that is no better than always guessing the mean."
+    )

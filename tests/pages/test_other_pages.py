@@ -14,7 +14,7 @@ def test_more_features_says_what_makes_it_hard(page):
     shown = page(name="more_features").press("Try: several")
     assert "Converged" in shown.text
     assert "Nearly alike: floor area (ft²) and heated area (m²)" in shown.text
-    assert len(shown.tables) == 1 + 5
+    assert sum(row[0].startswith("θ") for row in shown.tables) == 5
 
 
 def test_a_high_degree_is_unfinished_and_offers_svd(page):
