@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from gd_core.datasets import GENERATED, insurance
+from gd_lab.runs.sources import has_table
 from gd_lab.runs.study import Study
 from gd_lab.scenes.features import coefficient_names, slice_of
 from gd_lab.settings import MAX_FEATURES, Settings
@@ -32,8 +33,10 @@ def choose(session: Session) -> None:
     if len(chosen) < 2:
         controls.control(session, "degree", width=90)
     controls.control(session, "holdout", width=130)
-    if len(chosen) < 2 and settings["degree"] == 1 and settings["data"] != "file":
+    if settings["degree"] == 1 and not has_table(settings):
         for label, values in EXAMPLES.items():
+            if values["data"] == settings["data"] == "houses":
+                continue
             example = Settings().changed(**values, present=settings["present"])
             st.button(f"Try: {label.lower()}", on_click=session.adopt, args=(example,))
 

@@ -82,6 +82,7 @@ class Session(Form):
     changed_by_control: bool = False  # the settings are newer than the URL
     before_drag: Settings | None = None  # the settings before a drag that is still going on
     asked_about: tuple[str, int] = ("", 0)  # a scene's run, and the tick to show every step around
+    opening: Settings | None = None  # what a page opened on, for a visitor who had chosen nothing
     answered: int = 0  # the serial number of the player's last request that has been carried out
     cancelled_job: Hashable = None  # the key of the long job whose Cancel button was pressed
     upload_count: int = 0  # part of the uploaders' keys, so that each file gets an empty one
@@ -102,8 +103,13 @@ class Session(Form):
         if upload and (name, value) == ("data", "file"):
             self.adopt(self.settings.changed(**upload.choices))
 
+    @property
+    def chosen(self) -> Settings:
+        """The settings that follow the visitor to another page. An untouched opening does not."""
+        return Settings() if self.settings is self.opening else self.settings
+
     def go_to(self, page: str) -> None:
-        st.switch_page(self.rerun.scripts[page], query_params=self.settings.texts)
+        st.switch_page(self.rerun.scripts[page], query_params=self.chosen.texts)
 
     @property
     def presenting(self) -> bool:

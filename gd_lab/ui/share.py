@@ -13,6 +13,7 @@ from gd_lab import export
 from gd_lab.runs.experiment import Experiment
 from gd_lab.server import jobs
 from gd_lab.settings import Settings
+from gd_lab.ui.session import current_session
 
 CSV_CELLS = 12_000_000  # a download is held in the server's memory
 DOWNLOADS = {".html": "Page that plays offline", ".py": "Python script", ".csv": "Every step"}
@@ -21,7 +22,7 @@ DOWNLOADS = {".html": "Page that plays offline", ".py": "Python script", ".csv":
 @st.dialog("Share", width="large")
 def dialog(settings: Settings, run: Experiment | None, note: str) -> None:
     # Whoever scans the code wants the controls, not the projector's view.
-    query = settings.without("present").query
+    query = current_session().page.in_link(settings.without("present")).query
     link = (st.context.url or "") + (f"?{query}" if query else "")
     code, words = st.columns([5, 4])
     try:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from gd_lab.server import streamlit_internals
-from gd_lab.settings import TABLE, parse
+from gd_lab.settings import TABLE, Settings, parse
 from gd_lab.ui.page_table import Page
 from gd_lab.ui.session import Query, Rerun, Session, current_session
 
@@ -21,7 +21,7 @@ def keep_query() -> None:
     session = current_session()
     settled = not session.changed_by_control and session.before_drag is None
     if settled and not _url() and not streamlit_internals.is_history_navigation():
-        _write_url(session)
+        _write_url(session, session.chosen.texts)
 
 
 @contextmanager
@@ -30,9 +30,13 @@ def synced_session(page: Page, scripts: dict[str, st.Page]) -> Iterator[Session]
     session, url = current_session(), _url()
     rerun = session.rerun = Rerun(scripts, arrived=page.name != session.last_page_name)
     session.page, session.last_page_name = page, page.name
-    if _visitor_changed_url(url, session):
+    if changed := _visitor_changed_url(url, session):
         session.settings, messages = parse(url)
         session.messages += messages
+    if changed or rerun.arrived:
+        session.settings = session.chosen
+        if page.opens_on and not url and not session.settings.given:
+            session.settings = session.opening = Settings({"data": page.opens_on})
     session.recent_urls.append(url)
     try:
         yield session
@@ -41,8 +45,8 @@ def synced_session(page: Page, scripts: dict[str, st.Page]) -> Iterator[Session]
         # a newer one may have taken its place, and must stay.
         if session.rerun is rerun:
             session.rerun = Rerun()
-    if session.before_drag is None:
-        _write_url(session)
+    if session.before_drag is None and session.settings is not session.opening:
+        _write_url(session, page.in_link(session.settings).texts)
     session.changed_by_control = False
 
 
@@ -59,7 +63,7 @@ def _visitor_changed_url(url: Query, session: Session) -> bool:
     return not session.changed_by_control and (went_back or url not in session.recent_urls)
 
 
-def _write_url(session: Session) -> None:
-    if _url() != session.settings.texts:
-        st.query_params.from_dict(session.settings.texts)
-        session.recent_urls.append(session.settings.texts)
+def _write_url(session: Session, query: Query) -> None:
+    if _url() != query:
+        st.query_params.from_dict(query)
+        session.recent_urls.append(query)

@@ -126,8 +126,9 @@ def test_the_table_runs_from_the_start_to_the_exact_answer(page):
     assert rows[1][:3] == ["0", "1.9471694", "0.6742761"]
     assert float(rows[1][3]) == pytest.approx(5903.2076, abs=1e-4)
     assert rows[11][0] == "10,000"
-    assert [*map(float, rows[11][1:])] == pytest.approx([19.87989048, 3.41629794, 625.374285])
+    assert [*map(float, rows[11][1:4])] == pytest.approx([19.87989048, 3.41629794, 625.374285])
     assert rows[12][0] == "exact"
+    assert rows[12][4:] == ["35.37", "0.8333"]
 
 
 def test_standardising_is_said_and_one_switch_undoes_it(page):

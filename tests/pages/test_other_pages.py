@@ -11,7 +11,7 @@ def test_the_sweep_goes_from_crawling_to_diverging(page):
 
 
 def test_more_features_says_what_makes_it_hard(page):
-    shown = page(name="more_features").press("Try: several")
+    shown = page(name="more_features")
     assert "Converged" in shown.text
     assert "Nearly alike: floor area (ft²) and heated area (m²)" in shown.text
     assert sum(row[0].startswith("θ") for row in shown.tables) == 5
