@@ -13,6 +13,9 @@ x-replica: &replica
     STREAMLIT_SERVER_XSRF_COOKIE_PARTITIONED: ${STREAMLIT_SERVER_XSRF_COOKIE_PARTITIONED:-false}
     GD_LAB_UPLOAD_MB: ${GD_LAB_UPLOAD_MB:-1000}
     GD_LAB_WORKERS: ${GD_LAB_WORKERS:-1}
+    GD_LAB_DATA: /class-data
+  volumes:
+    - ${LAB_DATA:-./class-data}:/class-data:ro # the files that every visitor may fit
   mem_limit: 4g
   memswap_limit: 4g # no swap: uploads stay off the disk
   read_only: true

@@ -66,6 +66,8 @@ def run(file: Path | None, export: Path | None, as_json: bool, **texts: tuple[st
     A diverged run exits with 0. Bad input exits with 2.
     """
     settings = strictly(texts)
+    if file and texts["table"]:
+        raise InputError("Give --file or --table, not both.")
     table = _read(file, settings["sheet"]) if file else None
     if table is not None:
         settings = settings.changed(data="file", sheet=table.sheet)

@@ -11,6 +11,7 @@ from gd_lab.lessons import claims
 from gd_lab.lessons.lesson import Challenge, Lesson
 from gd_lab.lessons.source import code_of, migrated
 from gd_lab.runs import race
+from gd_lab.runs.sources import has_table
 from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, Settings, names_in, strictly
 
@@ -133,17 +134,22 @@ def _laid_over(under: Settings, query: str, allowed: tuple[str, ...], what: str)
     """Unlike in a link, a misspelt name is an error. A whole link may be pasted in."""
     if "?" not in query and re.match(r"/|https?://", query):
         query = ""  # a link to a page, with every setting at its default
-    texts = parse_qs(query.rpartition("?")[2], keep_blank_values=True)
+    query = re.sub(r"^[^=]*\?", "", query)  # the address; a later ? may be in a table
+    texts = parse_qs(query, keep_blank_values=True)
     texts = {name.strip(): values for name, values in texts.items()}
     for name in texts.keys() - set(allowed):
         hint = f"can only set {', '.join(allowed)}" if name in TABLE else "has an unknown setting"
         raise InputError(f"{what} {hint}: it sets “{name}”.")
+    if texts.keys() & {"data", "table"} and has_table(under):
+        under = under.without("data", *names_in("file"))  # other data has other columns
     return strictly(under.texts | texts)
 
 
 def _playable(settings: Settings, view: str) -> Settings:
     if settings["data"] == "file":
-        raise InputError("A lesson needs built-in data, as it cannot hold a file.")
+        raise InputError(
+            "A lesson cannot hold a file. It needs built-in data, a table, or one in GD_LAB_DATA."
+        )
     if view != "features" and (settings["degree"] > 1 or settings["holdout"]):
         raise InputError('degree and holdout need view = "features".')
     return settings

@@ -16,7 +16,7 @@ from gd_lab.settings import PLANNED, TABLE, Settings, from_query, names_in, pars
 
 SOLVERS = ("batch", "sgd", "minibatch")
 SHARED = ("data", "start", "seed")  # the race's own, whatever a pin had
-DATA_DETAILS = ("rows", "noise", "data_seed", "point", *names_in("file"))
+DATA_DETAILS = ("table", "rows", "noise", "data_seed", "point", *names_in("file"))
 FINISH_LINE = 0.05  # a run has arrived once its cost stays within this share of the least
 
 
@@ -78,8 +78,23 @@ def overruled(pin: str, settings: Settings) -> list[str]:
     """Which of the data, the start and the seed were different when this run was pinned."""
     noted, alone = parse_qs(pin), _read(pin)
     differs = {name: alone[name] != settings[name] for name in SHARED}
-    differs["data"] |= noted.get("data_sum") != _data_checksum(settings).get("data_sum")
+    if alone["table"]:  # written by hand: the Pin button notes only a table's checksum
+        noted["data"], differs["data"] = ["table"], alone["table"] != settings["table"]
+    else:
+        differs["data"] |= noted.get("data_sum") != _data_checksum(settings).get("data_sum")
     return [name for name in SHARED if name in noted and differs[name]]
+
+
+def pins_carried(old: Settings, new: Settings) -> tuple[str, ...]:
+    """The old settings' pins, for new ones that give the same rows in another way."""
+
+    def carried(pin: str) -> str:
+        noted = parse_qs(pin)
+        if "data" not in noted or "data" in overruled(pin, old):
+            return pin
+        return urlencode(noted | {"data": [new["data"]]} | _data_checksum(new), True, safe=",")
+
+    return tuple(map(carried, old["pin"]))
 
 
 def _data_checksum(settings: Settings) -> dict[str, list[str]]:

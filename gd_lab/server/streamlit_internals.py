@@ -1,7 +1,7 @@
-"""Every use of Streamlit, and of Starlette under it, that their documentation does not promise.
+"""Every use of Streamlit, and of the server under it, that their documentation does not promise.
 
 pyproject.toml holds Streamlit to one minor version because of this file. Importing it checks that
-all it uses is still there, and then applies two patches that keep visitors' data private.
+all it uses is still there, and then applies the patches that follow that check.
 """
 
 import re
@@ -15,6 +15,7 @@ from starlette.formparsers import MultiPartParser
 from streamlit import delta_generator, net_util, runtime
 from streamlit.runtime import scriptrunner, stats
 from streamlit.web import cli
+from uvicorn.protocols.http import h11_impl
 
 from gd_lab.errors import UnsupportedLibrary
 
@@ -33,6 +34,7 @@ NAMES = (
     "streamlit.runtime.scriptrunner.get_script_run_ctx",
     "streamlit.runtime.stats.CacheStat.byte_length",
     "streamlit.web.cli.main",
+    "uvicorn.protocols.http.h11_impl.DEFAULT_MAX_INCOMPLETE_EVENT_SIZE",
     f"{_CONTEXT}.is_history_navigation",
     f"{_CONTEXT}.session_id",
     f"{_CONTEXT}.uploaded_file_mgr",
@@ -44,6 +46,7 @@ NAMES = (
 READERS_OF_PATCHES = {
     "starlette.formparsers.MultiPartParser.on_headers_finished": ("spool_max_size",),
     "streamlit.web.server.server_util.is_url_from_allowed_origins": ("net_util", "get_external_ip"),
+    "uvicorn.protocols.http.h11_impl.H11Protocol.__init__": ("DEFAULT_MAX_INCOMPLETE_EVENT_SIZE",),
 }
 
 
@@ -88,6 +91,8 @@ check_names()  # first, since setting an attribute that is gone would only creat
 MultiPartParser.spool_max_size = 2**40
 # To judge an unknown origin, Streamlit would ask an outside service for this machine's address.
 net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+# Uvicorn would refuse a link of over 16 KB that arrives in pieces. One with a table can take 72 KB.
+h11_impl.DEFAULT_MAX_INCOMPLETE_EVENT_SIZE = 256 * 1024  # type: ignore[attr-defined]
 
 Container = delta_generator.DeltaGenerator  # what `st.container()` and `st.empty()` return
 

@@ -26,11 +26,13 @@ class Settings:
         foreign = SCHEDULES[preset["schedule"]].unused_rates if "schedule" in preset else ()
         if any(self.given.get(rate) for rate in foreign) and not self.given.get("schedule"):
             preset |= dict.fromkeys(("schedule", *RATES))
+        if self.given.get("table"):
+            preset["data"] = "table"
+        elif self.given.get("data", "table") != "table":
+            preset.pop("table", None)
         return _DEFAULTS | preset
 
     def __getitem__(self, name: str) -> Any:
-        if name == "data" and self["table"]:
-            return "table"
         return self.given[name] if name in self.given else self._preset_over_defaults[name]
 
     def changed(self, **values: Any) -> "Settings":
@@ -39,9 +41,8 @@ class Settings:
         preset = PRESETS[given["preset"]].values if given.get("preset") else {}
         usual = _DEFAULTS | preset
         if values.get("data", "table") != "table" and not values.get("table"):
-            given["table"] = None  # other data takes a table's place
-        if given.get("table", usual["table"]):
-            given.pop("data", None)
+            given.pop("table", None)  # other data takes a table's place
+        given.pop("data" if given.get("table") else "table", None)
         if given.get("schedule") and any(given.get(rate) for rate in RATES):
             usual["schedule"] = None  # beside a rate, even the preset's own schedule says something
         return Settings({n: given[n] for n in TABLE if n in given and given[n] != usual[n]})
@@ -76,7 +77,7 @@ class Settings:
 
     @property
     def query(self) -> str:
-        return urlencode(self.texts, doseq=True, safe=",")
+        return urlencode(self.texts, doseq=True, safe=",;")
 
 
 _DEFAULTS = {name: setting.default for name, setting in TABLE.items()}

@@ -8,7 +8,6 @@ import numpy as np
 import streamlit as st
 
 from gd_lab.settings import TABLE
-from gd_lab.settings.data_names import DataName
 from gd_lab.settings.value_types import Choice, Number, Switch
 from gd_lab.ui.session import Form, current_session
 
@@ -78,14 +77,14 @@ def _choice(form: Form, name: str, **options: Any) -> None:
         st.selectbox(label, titles, format_func=titles.__getitem__, **widget, **options)
 
 
-def buttons(form: Form, name: str, joined: bool = True, **options: Any) -> None:
+def buttons(form: Form, name: str, **options: Any) -> None:
     """A choice with every option in view."""
     setting = TABLE[name]
     if widget := bind(form, name, form.settings[name], partial(form.enter, name)):
-        assert isinstance(setting.value_type, Choice | DataName)
-        titles, draw = setting.value_type.titles, st.segmented_control if joined else st.pills
+        assert isinstance(setting.value_type, Choice)
+        titles = setting.value_type.titles
         options |= {"format_func": titles.get, "required": True}
-        draw(setting.label, list(titles), **widget, **options)
+        st.segmented_control(setting.label, list(titles), **widget, **options)
 
 
 def menu(

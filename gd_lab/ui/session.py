@@ -88,6 +88,8 @@ class Session(Form):
     upload_count: int = 0  # part of the uploaders' keys, so that each file gets an empty one
     table_edited: bool = False  # the table editor holds a change that is not yet in the upload
     attempt: Attempt = field(default_factory=Attempt)
+    # The link's table and the class's files that were shown, each with the choices made for it.
+    handed: dict[str, dict[str, Any]] = field(default_factory=dict)
     link_cache: Cache = field(default_factory=lambda: Cache(4 * MB))  # results on a link's table
 
     def adopt(self, settings: Settings) -> None:

@@ -11,7 +11,7 @@ from gd_lab.settings import MAX_PINS
 from gd_lab.text.names import short
 from gd_lab.text.numbers import number
 from gd_lab.text.sentences import rate
-from gd_lab.ui import uploads
+from gd_lab.ui import data_picker, uploads
 from gd_lab.ui.controls import buttons, control, rate_slider
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import Form, Session
@@ -66,7 +66,7 @@ def _rate(session: Session, plan: Plan) -> None:
 
 
 def _data(session: Session) -> None:
-    buttons(session, "data", joined=False)
+    data_picker.draw(session)
     upload = session.own_data.upload
     if session.settings["data"] != "file" or session.page.has_uploader:
         return

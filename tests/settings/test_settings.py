@@ -11,6 +11,7 @@ from gd_core.sampling import SAMPLINGS
 from gd_lab.errors import InputError
 from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, Settings, from_query, parse
+from gd_lab.settings.data_names import DataName
 from gd_lab.settings.presets import PRESETS
 from gd_lab.settings.value_types import Choice, Number, Numbers, Switch
 from gd_lab.text.numbers import number, vector
@@ -20,6 +21,8 @@ def values_of(setting):
     match setting.value_type:
         case Choice(titles):
             one = st.sampled_from(list(titles))
+        case DataName():
+            one = st.sampled_from(list(setting.value_type.titles))
         case Switch():
             one = st.booleans()
         case Number(low, high, whole):
@@ -34,6 +37,8 @@ def values_of(setting):
 @given(st.fixed_dictionaries({}, optional={name: values_of(row) for name, row in TABLE.items()}))
 def test_any_settings_come_back_from_their_link(values):
     again = from_query(Settings().changed(**values).query)
+    if "table" in values:
+        values["data"] = "table"
     assert {name: again[name] for name in values} == values
 
 
@@ -56,7 +61,7 @@ def test_the_defaults_are_the_cores():
         ("rule", RULES),
         ("sampling", SAMPLINGS),
         ("cost", LOSSES),
-        ("data", [*GENERATED, "insurance", "file"]),
+        ("data", [*GENERATED, "insurance", "file", "table"]),
     ],
 )
 def test_the_choices_are_those_that_the_core_has(name, known):
