@@ -87,8 +87,7 @@ export class Figure {
     for (const name of layout.scene ? [] : ["xaxis", "yaxis"]) {
       const axis = layout[name];
       axis.range = this.zoomRanges?.[name] ?? this.datesAsText(axis.range, name === "xaxis");
-      const room = name === "xaxis" ? width : height - 2 * size;
-      const text = wrapped(axis.title.text, room / (0.5 * size));
+      const text = fitted(axis.title.text, name, (name === "xaxis" ? width : height) / size);
       axis.title = { text, font: { size }, standoff: size * (name === "xaxis" ? 0.3 : 0.5) };
       Object.assign(axis, { gridcolor: GRID, zeroline: false, showline: true, linecolor: GRID });
       Object.assign(axis, {
@@ -186,6 +185,22 @@ function themed(value, style, key = "") {
   const copy = /** @type {Record<string, unknown>} */ ({});
   for (const name in value) copy[name] = themed(value[name], style, name);
   return copy;
+}
+
+/** An axis title within a figure of so many ems: on one line under it, or two beside it. @param {string} text @param {string} name @param {number} ems */
+function fitted(text, name, ems) {
+  if (name === "xaxis") return shortened(text, 2.1 * (ems - 5));
+  const fit = Math.max(14, 2 * (ems - 3));
+  const lines = wrapped(shortened(text, 2 * fit), fit).split("<br>");
+  return lines.map((line) => shortened(line, fit + 2)).join("<br>");
+}
+
+/** Cut in the middle, as a power or a unit is at the end. @param {string} text @param {number} fit */
+function shortened(text, fit) {
+  const letters = text.match(/&#?\w+;|./gu) ?? []; // an escaped letter stays in one piece
+  if (letters.length <= fit) return text;
+  const half = Math.max(1, Math.floor((fit - 1) / 2));
+  return `${letters.slice(0, half).join("")}…${letters.slice(-half).join("")}`;
 }
 
 /** A title on two lines, if it has more letters than fit on one. @param {string} text @param {number} fit */

@@ -65,7 +65,7 @@ class DataPanel:
             f"{short(data.x_names[0])}. The best fit is {best}.",
             view=digest(x, y),
             traces=[points, exact],
-            layout=layout(self._x_axis(), axis(escaped(data.y_name, 36), self.y_window)),
+            layout=layout(self._x_axis(), axis(escaped(data.y_name), self.y_window)),
         )
 
     def _x_axis(self) -> Json:

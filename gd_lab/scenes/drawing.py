@@ -12,7 +12,7 @@ import numpy as np
 
 from gd_core.arrays import Floats
 from gd_lab.scenes.scene import Json
-from gd_lab.text.names import WHOLE, short
+from gd_lab.text.names import short
 from gd_lab.text.numbers import number
 
 INK = "currentColor"
@@ -46,7 +46,7 @@ SPARE_LOOKS = (
 )
 
 
-def escaped(text: str, most: int = WHOLE) -> str:
+def escaped(text: str, most: int = 120) -> str:
     """A user's text, shortened, and escaped so that Plotly will not read it as markup.
 
     >>> escaped("<b> %{y}")

@@ -14,7 +14,7 @@ def described(study: Study) -> list[str]:
     if not isfinite(raw):
         said = ["The condition number is infinite, standardised or not."]
     if pairs := alike(study):
-        named = (f"{short(a)} and {short(b)} (r = {number(r, 3)})" for a, b, r in pairs[:2])
+        named = (f"{short(a, 40)} and {short(b, 40)} (r = {number(r, 3)})" for a, b, r in pairs[:2])
         more = f", and {len(pairs) - 2} more" if len(pairs) > 2 else ""
         said.append(f"Nearly alike: {', '.join(named)}{more}.")
     return said

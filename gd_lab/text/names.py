@@ -4,12 +4,8 @@ from gd_lab.settings import TABLE
 from gd_lab.settings.data_names import DataName
 from gd_lab.settings.value_types import Choice
 
-WHOLE = (
-    80  # letters of a name in a sentence or on an axis; only tables and menus have room for more
-)
 
-
-def short(name: str, most: int = WHOLE) -> str:
+def short(name: str, most: int = 80) -> str:
     """A name, cut to fit a line. Its end stays: a power, a unit or a category's value is there.
 
     >>> short("distance to the nearest station³", 20)

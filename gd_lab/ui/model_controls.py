@@ -63,6 +63,15 @@ def choose_slice(session: Session, study: Study) -> None:
     names = coefficient_names(study)
     if len(names) < 3:
         return
+    label = partial(_power_first, study)
     for name, chosen in zip(("across", "up"), slice_of(session.settings, len(names)), strict=True):
         act = partial(lambda name, label: session.change(name, names.index(label)), name)
-        controls.menu(session, name, names, names[chosen], act, width=160)
+        controls.menu(session, name, names, names[chosen], act, format_func=label)
+
+
+def _power_first(study: Study, name: str) -> str:
+    """A closed menu shows only the start of a long name, and a polynomial's differ at the end."""
+    symbol, _, term = name.partition(" ")
+    power = term.removeprefix(study.terms[0])
+    long = study.problem.degree > 1 and len(study.terms[0]) > 12 and symbol != "θ0"
+    return f"{symbol} x{power}: {term}" if long else name
