@@ -64,12 +64,13 @@ export function listen(player) {
     return exported || inLesson() ? withClicker : anywhere;
   };
 
-  // A control that was reached with Tab keeps its keys. One that was merely clicked gives them up.
-  let tabbed = Boolean(document.querySelector(":focus-visible"));
-  addEventListener("pointerdown", () => (tabbed = false), true);
+  // A control that was merely clicked gives up its keys. Reached by Tab or a screen reader, it
+  // keeps them.
+  let clicked = Boolean(document.querySelector(":focus:not(:focus-visible)"));
+  addEventListener("pointerdown", () => (clicked = true), true);
   /** @param {KeyboardEvent} event */
   const onKey = (event) => {
-    tabbed ||= event.key === "Tab";
+    clicked &&= event.key !== "Tab";
     const act = actions()[event.key];
     const target = /** @type {HTMLElement} */ (event.target);
     if (player.presenting && event.key === "Enter" && target.matches("input[type=text]"))
@@ -81,7 +82,7 @@ export function listen(player) {
       "textarea, canvas, input:not([type=range], [type=radio], [type=checkbox], [role=combobox])",
     );
     const stepsOnly = player.root.contains(target) && target.matches("button") && event.key !== " ";
-    const kept = typing || (control && tabbed && !stepsOnly);
+    const kept = typing || (control && !clicked && !stepsOnly);
     if (kept && !["PageDown", "PageUp", "Escape"].includes(event.key)) return;
     event.preventDefault();
     event.stopPropagation();
