@@ -11,7 +11,7 @@ import click
 from gd_lab.errors import InputError, UnsupportedLibrary
 from gd_lab.runs.experiment import Experiment, record
 from gd_lab.runs.study import prepare
-from gd_lab.settings import TABLE, Setting, names_in, strictly
+from gd_lab.settings import TABLE, Setting, Settings, names_in, strictly
 from gd_lab.text import summary
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def lab(context: click.Context, port: int | None, host: str | None) -> None:
 def _option(setting: Setting) -> click.Option:
     default = ", ".join(setting.spell(setting.default))
     repeat = " May be repeated." if setting.most > 1 else ""
-    takes = "" if setting.name in ("sheet", "x", "y") else f" Takes {setting.allowed}."
+    takes = "" if setting.name in ("sheet", "x", "y", "encoding") else f" Takes {setting.allowed}."
     return click.Option(
         [f"--{setting.name.replace('_', '-')}"],
         multiple=True,
@@ -68,7 +68,7 @@ def run(file: Path | None, export: Path | None, as_json: bool, **texts: tuple[st
     settings = strictly(texts)
     if file and texts["table"]:
         raise InputError("Give --file or --table, not both.")
-    table = _read(file, settings["sheet"]) if file else None
+    table = _read(file, settings) if file else None
     if table is not None:
         settings = settings.changed(data="file", sheet=table.sheet)
     study = prepare(settings, table)
@@ -86,11 +86,12 @@ def run(file: Path | None, export: Path | None, as_json: bool, **texts: tuple[st
     click.echo(json.dumps(facts, allow_nan=False))
 
 
-def _read(file: Path, sheet: str | None) -> "Table":
+def _read(file: Path, settings: Settings) -> "Table":
     from gd_lab import files
 
     with file.open("rb") as source:
-        return files.read(source.read(files.MAX_BYTES + 1), sheet)
+        data = source.read(files.MAX_BYTES + 1)
+    return files.read(data, settings["sheet"], settings["encoding"], settings["turn"])
 
 
 def main() -> None:

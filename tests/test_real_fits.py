@@ -1,26 +1,22 @@
-"""Descents on real published files, in the folder that GD_LAB_CORPUS names."""
+"""Descents on real published files, in the folders that GD_LAB_CORPUS lists."""
 
-import json
-import os
 from functools import cache
-from pathlib import Path
 
 import pytest
 
 from gd_core import Plan, Problem, diagnose, tune
-from gd_lab.files import read, select
+from gd_lab.files import select
 from tests.core.cases import SOLVERS, true_excess
+from tests.files.test_corpus import ENTRIES, table_of
 
-FOLDER = Path(os.environ.get("GD_LAB_CORPUS", ""))
-ENTRIES = json.loads((FOLDER / "expected.json").read_bytes()) if FOLDER.name else []
 LINES = {entry["file"]: entry for entry in ENTRIES}
 
-pytestmark = pytest.mark.skipif(not FOLDER.name, reason="GD_LAB_CORPUS is not set")
+pytestmark = pytest.mark.skipif(not ENTRIES, reason="GD_LAB_CORPUS is not set")
 
 
 @cache
 def table(file):
-    return read((FOLDER / file).read_bytes())
+    return table_of(LINES[file])
 
 
 def columns(file, multi=False):

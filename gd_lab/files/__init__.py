@@ -1,5 +1,10 @@
 """A user's file, as columns of numbers.
 
+    bytes -> a grid of text     text, spaces, workbooks
+          -> typed cells        cells, numbers, dates
+          -> the table          layout, headers, summaries
+          -> its columns        columns, respellings, defaults, selection
+
 >>> table = read(b"Rainfall\\nyear;mm\\n2020;1,5\\n2021;2,5\\nTotal;4\\n")
 >>> select(table, ["year"], "mm").y
 array([1.5, 2.5])
@@ -16,9 +21,11 @@ from gd_lab.files.limits import (
 )
 from gd_lab.files.reading import read
 from gd_lab.files.selection import Selection, default_columns, select
-from gd_lab.files.table import Table, from_frame
+from gd_lab.files.table import Table, edited
+from gd_lab.files.text import ENCODINGS
 
 __all__ = [
+    "ENCODINGS",
     "MAX_BYTES",
     "MAX_CELLS",
     "MAX_COLUMNS",
@@ -30,7 +37,7 @@ __all__ = [
     "Selection",
     "Table",
     "default_columns",
-    "from_frame",
+    "edited",
     "read",
     "select",
 ]

@@ -1,176 +1,211 @@
-"""A column of the table, and the question that it raises if it can be read in two ways."""
+"""A column of the table: what it holds, and which of its two readings is meant."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from gd_core.arrays import Floats
 from gd_lab.errors import InputError
-from gd_lab.files.cells import DATE, NUMBER, WORD, Cells
-from gd_lab.files.dates import SHORT_YEAR, days_from_codes, unwrapped
-from gd_lab.files.grid import Floats, Indices
-from gd_lab.files.numbers import COMMA, OPEN_COMMA, OPEN_POINT, POINT, SILENT
+from gd_lab.feature import Kind
+from gd_lab.files.cells import DATE, MISSING, NUMBER, TIME, WORD, Cells
+from gd_lab.files.grid import Mask, as_numpy
+from gd_lab.files.numbers import CURRENCY
+from gd_lab.files.respellings import NAMES_A_DATE, NO_YEAR, Respelling, respelling
 
 CHOICES = {"decimal": ("point", "comma"), "dates": ("day-first", "month-first")}
-_LONGEST_EXAMPLE = 40
-_NAMES_A_DATE = re.compile(r"(?i)(?:.*[ _])?(?:date|datum|fecha|yyyymmdd|日付|年月日|날짜|일자)")
+KINDS: dict[int, Kind] = {NUMBER: "number", DATE: "date", TIME: "time"}
+MAX_CATEGORIES = 12
+_SERIAL_OF_1970 = 25_569  # a spreadsheet counts days from 1900
+_CENTURY = 36_525
 
 
 class Ambiguous(InputError):
-    """A chosen column has two readings. `choices` maps each value of `setting` to a label."""
+    """The file can be read in two ways. `choices` maps a label to the settings that answer so."""
 
-    def __init__(self, setting: str, question: str, choices: dict[str, str]) -> None:
-        super().__init__(setting, question, choices)
-        self.setting, self.question, self.choices = setting, question, choices
+    def __init__(self, question: str, choices: Mapping[str, Mapping[str, Any]]) -> None:
+        super().__init__(question, choices)
+        self.question, self.choices = question, choices
 
     def __str__(self) -> str:
-        flags = (f"--{self.setting} {value} ({label})" for value, label in self.choices.items())
-        return f"{self.question} Add {' or '.join(flags)}."
-
-
-@dataclass(frozen=True, eq=False)
-class Doubt:
-    """Two readings of a column, by the value of a setting. The rest of the file may favour one."""
-
-    setting: str
-    readings: dict[str, Floats]
-    favoured: str | None = None
+        answers = []
+        for label, settings in self.choices.items():
+            for name, value in settings.items():
+                values = value if isinstance(value, tuple) else (value,)
+                answers.append(" ".join([*(f"--{name} {each}" for each in values), f"({label})"]))
+        return f"{self.question} Add {' or '.join(answers)}."
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
     position: int
-    kind: Literal["number", "date", "text"]
-    # The header's cells over this column. Any of them chooses it.
-    labels: tuple[str, ...] = ()
-    # Numbers or days, with NaN for none. A column in doubt has its readings instead.
-    values: Floats | None = field(default=None, repr=False)
-    doubt: Doubt | None = field(default=None, repr=False)
-    text: pa.ChunkedArray | None = field(default=None, repr=False)
-    example_row: int = 0
-    # Rows where a cell holds something, though no value.
-    unreadable: Indices = field(default_factory=lambda: np.empty(0, np.intp), repr=False)
+    labels: tuple[str, ...]  # the header's cells over this column; any of them chooses it
+    cells: Cells = field(repr=False)
+    spelling: Respelling
+    kind: Kind = "text"
+    why_not: str | None = None  # why it cannot be an x
+    choice: str | None = None  # the reading that the file speaks for
+    proven: bool = False  # a cell of its own allows no other reading
+    origin: float = 0  # the number that stands for 1970-01-01
+    latest: float = np.inf  # a later date with a two-digit year is of the century before
+    codes: tuple[float, ...] = ()  # numbers that stand for a missing value
+    flaws: tuple[bool, ...] = ()  # what speaks against it as a default, worst first
 
     @property
-    def nbytes(self) -> int:
-        readings = self.doubt.readings.values() if self.doubt else ()
-        held = [self.values, self.text, self.unreadable, *readings]
-        return sum(array.nbytes for array in held if array is not None)
+    def has_values(self) -> bool:
+        return self.kind in KINDS.values()
 
-    def read(self, decimal: str | None = None, dates: str | None = None) -> Floats | None:
-        """The values under these settings. None for text, and for a doubt that they leave open."""
-        if not self.doubt:
-            return self.values
-        choice = (decimal if self.doubt.setting == "decimal" else dates) or self.doubt.favoured
-        return self.doubt.readings.get(choice or "")
+    @property
+    def setting(self) -> str:
+        return "decimal" if self.kind == "number" else "dates"
+
+    def reading(self, settings: Mapping[str, str | None]) -> str | None:
+        return self.choice if self.proven else settings.get(self.setting) or self.choice
+
+    def values(self, choice: str | None, cells: Cells | None = None) -> Floats:
+        """Of its own cells, or of others written like them. NaN for none, or for an open doubt."""
+        cells = cells or self.cells
+        first, second = cells.first, cells.second
+        if choice is None:
+            values = np.where(np.abs(first - second) > 0, np.nan, np.fmax(first, second))
+        else:
+            values, other = (first, second) if choice in ("point", "day-first") else (second, first)
+            if self.kind == "number":
+                values = np.where(np.isnan(values), other, values)
+        own = cells.kinds == next(code for code, kind in KINDS.items() if kind == self.kind)
+        if self.origin:
+            values, own = values - self.origin * (cells.kinds == NUMBER), cells.kinds >= NUMBER
+        if self.latest < np.inf:
+            values = values - _CENTURY * (values > self.latest)
+        return np.where(own, values, np.nan)
 
     def guess(self) -> Floats:
-        """Some reading of a column of numbers or dates, for rough judgements."""
-        unsettled = self.doubt and not self.doubt.favoured
-        values = self.read("point", "day-first") if unsettled else self.read()
-        assert values is not None
-        return values
+        """Some reading, for rough judgements."""
+        return self.values(self.choice or CHOICES[self.setting][0])
 
-    def example(self) -> str:
-        """A cell, as written, that shows why the column is text or in doubt."""
-        assert self.text is not None
-        return str(self.text[self.example_row].as_py().strip()[:_LONGEST_EXAMPLE])
+    def words(self) -> pa.Array:
+        """The values of a category, with null for a missing one. None can be a group's name."""
+        text = pc.utf8_trim_whitespace(self.cells.text)
+        named = (self.cells.kinds > MISSING) | as_numpy(pc.is_in(text, pa.array(["None", "none"])))
+        return pc.if_else(named, text, None)
 
-    def question(self) -> Ambiguous:
-        assert self.doubt
-        example = self.example()
-        labels = {}
-        for choice, values in self.doubt.readings.items():
-            value = values[self.example_row]
+    def question(self) -> Ambiguous | None:
+        """What must be asked, if a cell has two readings."""
+        readings = {choice: self.values(choice) for choice in CHOICES[self.setting]}
+        differ = np.abs(np.subtract(*readings.values())) > 0
+        if not differ.any():
+            return None
+        at = int(differ.argmax())
+        example, choices = self.cells.text[at].as_py().strip(), {}
+        for choice, values in readings.items():
+            meant = f"{values[at]:g}"
             if self.kind == "date":
-                day = np.datetime64(int(np.floor(value)), "D").item()
-                labels[choice] = f"{example} is {day.day} {day:%B %Y}"
-            else:
-                labels[choice] = f"{example} is {value:g}"
+                day = np.datetime64(int(np.floor(values[at])), "D").item()
+                meant = f"{day.day} {day:%B %Y}"
+            choices[f"{example} is {meant}"] = {self.setting: choice}
         which = "Which comes first, day or month?"
         if self.kind == "number":
             which = "Is the decimal mark a point or a comma?"
-        question = f"In “{self.name}”, {example} can be read in two ways. {which}"
-        return Ambiguous(self.doubt.setting, question, labels)
+        return Ambiguous(f"In “{self.name}”, {example} can be read in two ways. {which}", choices)
 
 
-def make_columns(blanks: Sequence[Column], cells: Sequence[Cells], typed: bool) -> list[Column]:
-    """Fill named columns from their cells, letting each settle the doubts of the others.
+def typed(column: Column, data: Mask) -> Column:
+    """The column with its kind, and with the reading that its own data proves."""
+    cells = column.cells if data.all() else column.cells[data]
+    if spelling := respelling(column.name, cells):
+        column = replace(column, spelling=spelling, cells=spelling.parse(column.cells.text))
+        cells = column.cells[data]
+    counts = {kind: np.count_nonzero(cells.kinds == kind) for kind in (*KINDS, WORD)}
+    commonest = max(counts, key=counts.__getitem__)
+    if commonest == WORD:
+        return _textual(column, data)
+    column = replace(column, kind=KINDS[commonest])
 
-    The numbers of a workbook are `typed`: their points are ours, and say nothing of its text.
-    """
-    made = [_make(blank, column) for blank, column in zip(blanks, cells, strict=True)]
-    shown = set().union(*(evidence for _, evidence in made)) - ({"point"} if typed else set())
-    columns = []
-    for column, _ in made:
-        if doubt := column.doubt:
-            choices = shown & set(doubt.readings)
-            # Where the file shows both marks, even a lone dot is in doubt.
-            favoured = min(choices) if len(choices) == 1 else None if choices else doubt.favoured
-            column = replace(column, doubt=replace(doubt, favoured=favoured))
-        columns.append(column)
-    return columns
-
-
-def _make(blank: Column, cells: Cells) -> tuple[Column, set[str]]:
-    """The column, and the choices that its own cells prove."""
-    words, numbers, dates = (np.count_nonzero(cells.kinds == k) for k in (WORD, NUMBER, DATE))
-    if words > max(numbers, dates):
-        example = int((cells.kinds == WORD).argmax())
-        return replace(blank, text=cells.text, example_row=example), set()
-    kind = DATE if dates > numbers else NUMBER
-    own = cells.kinds == kind
-    values = np.where(own, cells.values, np.nan) if numbers and dates else cells.values
-    values, doubt, shown = _dates(cells, values) if kind == DATE else _numbers(cells, values)
-    unreadable = np.flatnonzero((cells.kinds >= WORD) & np.isnan(values))
-    column = replace(blank, kind="date" if kind == DATE else "number", unreadable=unreadable)
-    if doubt:
-        one, other = doubt.readings.values()
-        example = int((np.abs(one - other) > 0).argmax())
-        return replace(column, doubt=doubt, text=cells.text, example_row=example), shown
-    named_date = kind == NUMBER and _NAMES_A_DATE.fullmatch(blank.name)
-    if named_date and (days := days_from_codes(values)) is not None:
-        return replace(column, kind="date", values=days), shown
-    return replace(column, values=values), shown
+    own = cells.kinds == commonest
+    first, second = own & np.isfinite(cells.first), own & np.isfinite(cells.second)
+    proofs = [(first & ~second).any(), (second & ~first).any()]
+    if sum(proofs) == 1:
+        column = replace(column, choice=CHOICES[column.setting][proofs.index(True)], proven=True)
+    values = column.guess()[data]
+    values = values[np.isfinite(values)]
+    if len(values) and column.kind == "number" and NAMES_A_DATE.fullmatch(column.name):
+        if 30_000 <= values.min() <= values.max() <= 60_000:
+            return replace(column, kind="date", origin=_SERIAL_OF_1970, choice="day-first")
+    elif len(values) and column.kind == "date" and 0.98 < np.ptp(values) / _CENTURY < 1:
+        days = np.unique(values)  # they may run across the break in two-digit years
+        short = not re.search(r"\d{4}", cells.text[int(own.argmax())].as_py())
+        if short and np.diff(days).max() > 0.1 * _CENTURY:
+            return replace(column, latest=days[np.diff(days).argmax()] + 366)
+    return column
 
 
-def _numbers(cells: Cells, values: Floats) -> tuple[Floats, Doubt | None, set[str]]:
-    marks = {"point": POINT, "comma": COMMA}
-    shown = {choice for choice, mark in marks.items() if (cells.marks == mark).any()}
-    grouped = {"point": cells.marks == OPEN_COMMA, "comma": cells.marks == OPEN_POINT}
-
-    def reading(choice: str) -> Floats:
-        if not grouped[choice].any():
-            return values
-        scaled = values.copy()
-        scaled[grouped[choice]] = np.rint(values[grouped[choice]] * 1000)
-        return scaled
-
-    if len(shown) == 1:
-        return reading(*shown), None, shown
-    if not (cells.marks >= OPEN_POINT).any():
-        return values, None, shown
-    # A lone dot is a decimal point, but among whole hundreds, 950 and 1.050, it hardly is.
-    hundreds = (cells.marks == SILENT) & (np.abs(values) >= 100) & (np.abs(values) < 1000)
-    favoured = None if grouped["point"].any() or hundreds.any() else "point"
-    readings = {choice: reading(choice) for choice in marks}
-    return values, Doubt("decimal", readings, favoured), shown
+def _textual(column: Column, data: Mask) -> Column:
+    words = column.words().filter(data).drop_null()
+    count = pc.count_distinct(words).as_py()
+    holds = f"holds text, such as “{words[0].as_py()[:40]}”,"
+    if column.spelling is NO_YEAR:
+        why_not = f"holds days with no year, such as “{words[0].as_py()[:40]}”"
+    elif count > MAX_CATEGORIES:
+        why_not = f"{holds} with {count:,} different values; the most is {MAX_CATEGORIES}"
+    elif count == len(words):
+        why_not = f"{holds} and no two rows have the same"
+    elif count == 1:
+        why_not = f"{holds} and every row has the same"
+    else:
+        return replace(column, kind="category")
+    return replace(column, why_not=why_not)
 
 
-def _dates(cells: Cells, day_first: Floats) -> tuple[Floats, Doubt | None, set[str]]:
-    month_first = np.where(cells.kinds == DATE, cells.month_first, np.nan)
-    if (cells.marks == SHORT_YEAR).any():
-        day_first, month_first = unwrapped(day_first), unwrapped(month_first)
-    readings = {"day-first": day_first, "month-first": month_first}
-    by_day, by_month = np.isfinite(day_first), np.isfinite(month_first)
-    proofs = {"day-first": by_day & ~by_month, "month-first": by_month & ~by_day}
-    shown = {choice for choice, proof in proofs.items() if proof.any()}
-    if len(shown) == 1:
-        return readings[min(shown)], None, shown
-    if not (by_day & by_month & (day_first != month_first)).any():
-        return np.fmax(day_first, month_first), None, shown
-    return day_first, Doubt("dates", readings), shown
+def settled(columns: Sequence[Column], data: Mask, separator: str | None) -> list[Column]:
+    """Give each column that proves no reading the one that the file speaks for, if it does."""
+    # The points of a sheet's number cells are ours, and say nothing of its text.
+    shown = {column.choice for column in columns if column.proven} - {not separator and "point"}
+    result = []
+    for column in columns:
+        if column.has_values and not column.choice:
+            others = [choice for choice in CHOICES[column.setting] if choice in shown]
+            choice = others[0] if len(others) == 1 else None
+            if column.kind == "number" and not choice:
+                choice = _likely_mark(column.cells, data, separator == ";" or bool(others))
+            column = replace(column, choice=choice)
+        result.append(column)
+    return result
+
+
+def _likely_mark(cells: Cells, data: Mask, commas_likely: bool) -> str | None:
+    """For numbers such as 1,395 or 1.395, of which either reading is possible."""
+    is_open = data & (cells.kinds == NUMBER) & (np.abs(cells.first - cells.second) > 0)
+    if not is_open.any():
+        return None if commas_likely else "point"
+    at = int(is_open.argmax())
+    dotted = abs(cells.first[at]) < abs(cells.second[at])
+    small = np.minimum(np.abs(cells.first[is_open]), np.abs(cells.second[is_open]))
+    whole = np.abs(cells.first[data & (cells.kinds == NUMBER) & (cells.first == cells.second)])
+    if len(whole) and np.median(whole) > max(99, 10 * np.median(small)):
+        return "comma" if dotted else "point"  # beside 869 and 477, 1,395 is a thousand and more
+    # A lone dot is a decimal point, but hardly in 150.000 € or in 250.000 and 410.000.
+    money = re.search(CURRENCY, cells.text[at].as_py())
+    round_sums = small.min() >= 10 and (np.rint(small * 1000) % 100 == 0).all()
+    doubtful = commas_likely or money or round_sums or whole.max(initial=0) > 10 * small.max()
+    return "point" if dotted and not doubtful else None
+
+
+def missing_codes(values: Floats, declared: set[float]) -> tuple[float, ...]:
+    """Numbers such as -999 that the file calls missing, or that lie far from all the others."""
+    codes, values = [], values[np.isfinite(values)]
+    for sign in (-1, -1, 1):
+        code = (sign * values).max(initial=0) * sign
+        nines = re.fullmatch(r"-(99+)(\.9+)?|(999+)(\.9+)?", f"{code:.12g}")
+        rest = values[values != code] if nines else values[:0]
+        if nines and len(rest) > 1:
+            gap, spread = np.abs(rest - code).min(), np.ptp(rest)
+            alone = code <= -999 and rest.min() >= 0
+            if alone or (gap > 3 * spread > 0 if code < 0 else gap > 10 * np.abs(rest).max() > 0):
+                codes.append(float(code))
+                values = rest
+    return tuple(sorted({*codes, *(code for code in declared if code in values)}))

@@ -1,13 +1,15 @@
-"""Dates and times as people write them, in days since 1970-01-01."""
+"""Dates, in days since 1970-01-01, and times, counted in their first field."""
 
 import re
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from gd_lab.files.grid import Floats
-from gd_lab.files.shapes import Bytes, byte_span
+from gd_core.arrays import Floats
+from gd_lab.files.grid import as_numpy
 
 # English, German, French, Spanish, Portuguese, Italian and Dutch.
 _MONTH_NAMES = (
@@ -24,25 +26,21 @@ _MONTH_NAMES = (
     "november novembre noviembre novembro",
     "december dezember décembre diciembre dezembro dicembre",
 )
-_MONTHS = {
+MONTHS = {
     name[:length]: month
     for month, names in enumerate(_MONTH_NAMES, 1)
     for name in names.split()
     for length in (3, 4, len(name))
     if name[:length] != "jui"
 }
-_LAST_SHORT_YEAR = 2039
-_CENTURY = 36_525
-# The mark of a cell whose year has two digits. It is none of the marks that numbers have.
-SHORT_YEAR = -1
-_COUNTED_FROM_1900 = 25_569
+_FIRST_SHORT_YEAR = 1940
 
 _YEAR, _ANY_YEAR = r"(?P<year>0000)", r"(?P<year>0000|00)"
 _MONTH, _DAY = r"(?P<month>00?)", r"(?P<day>00?)(?:st|nd|rd|th|er)?"
 _NAME, _GAP = r"(?P<name>[^\W\d]{3,10})", r"(?:[-/.,\s]{0,2}|\sde\s)"
-_TIME = (
-    r"(?:(?P<eastern_half>오전|오후|午前|午後)\s?)?"
-    r"(?P<hour>00?):(?P<minute>00)(?::(?P<second>00)(?:[.,](?P<fraction>0{1,9}))?)?"
+_CLOCK = (
+    r"(?P<eastern_half>오전|오후|午前|午後)?\s?"
+    r"(?P<hour>0{1,4}):(?P<minute>00(?:[.,]0+)?)(?::(?P<second>00(?:[.,]0+)?))?"
     r"\s?(?P<half>[ap]\.?m\.?)?\s?(?:Z|UTC|GMT|[ECMP][SD]T|CES?T|[BIJK]ST)?"
     r"(?:(?P<zone>[+-])(?P<zone_hour>00?):?(?P<zone_minute>00)?)?"
 )
@@ -62,109 +60,81 @@ _CALENDAR = (
     rf"{_YEAR}{_GAP}{_NAME}(?:{_GAP}{_DAY})?",
 )
 _PATTERNS = [
-    re.compile(rf"\s*{pattern}\s*", re.IGNORECASE)
+    re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        *(rf"{_WEEKDAY}{day}(?:\s?\(\D{{1,3}}\))?(?:(?:T|,?\s+){_TIME})?" for day in _CALENDAR),
-        rf"{_WEEKDAY}{_NAME}\s+{_DAY}\s{_TIME}\s{_YEAR}",
-        _TIME,
+        *(rf"{_WEEKDAY}{day}(?:\s?\(\D{{1,3}}\))?(?:(?:T|,?\s+){_CLOCK})?" for day in _CALENDAR),
+        rf"{_WEEKDAY}{_NAME}\s+{_DAY}\s{_CLOCK}\s{_YEAR}",
+        _CLOCK,
     )
 ]
-_LONGEST = 60
 
 
 @dataclass(frozen=True)
 class DateForm:
-    """How to read every cell of one shape: where its digits are, and what its words say."""
+    """Where each field of a date or a time stands in its cell. pandas knows the calendar."""
 
-    digits: dict[str, range]
-    words: dict[str, str]
+    fields: re.Match[str]
 
     @property
-    def has_short_year(self) -> bool:
-        return self.words.get("year") == "00"
+    def is_time(self) -> bool:
+        return not self._written("year")
+
+    def read(self, cells: pa.Array) -> tuple[Floats, Floats]:
+        """The cells read day first, and month first. NaN is no such date."""
+        hours = self._hours(cells)
+        if self.is_time:
+            return hours, hours
+        year = self._field(cells, "year")
+        if len(self._written("year")) == 2:
+            year = _FIRST_SHORT_YEAR + (year - _FIRST_SHORT_YEAR) % 100
+        if self._written("first"):
+            first, other = self._field(cells, "first"), self._field(cells, "other")
+            return _days(year, other, first) + hours / 24, _days(year, first, other) + hours / 24
+        month = self._field(cells, "month", MONTHS.get(self._written("name"), 1))
+        if self._written("quarter"):
+            month = 3 * self._field(cells, "quarter") - 2
+        days = _days(year, month, self._field(cells, "day", 1)) + hours / 24
+        return days, days
+
+    def _hours(self, cells: pa.Array) -> Floats:
+        hour, minute, second = (self._field(cells, name) for name in ("hour", "minute", "second"))
+        if half := self._written("half") or self._written("eastern_half"):
+            hour = hour % 12 + 12 * half.startswith(("p", "오후", "午後"))
+        zone = self._field(cells, "zone_hour") + self._field(cells, "zone_minute") / 60
+        hours = (
+            hour + minute / 60 + second / 3600 - (-zone if self._written("zone") == "-" else zone)
+        )
+        return np.where((minute < 60) & (second < 61), hours, np.nan)
+
+    def _written(self, name: str) -> str:
+        return (self.fields.groupdict().get(name) or "").lower()
+
+    def _field(self, cells: pa.Array, name: str, default: int = 0) -> Floats:
+        if not self._written(name):
+            return np.full(1, float(default))
+        digits = pc.utf8_slice_codeunits(cells, *self.fields.span(name))
+        if "," in self._written(name):
+            digits = pc.replace_substring(digits, ",", ".")
+        return as_numpy(digits.cast(pa.float64()))
 
 
 def date_form(shape: str) -> DateForm | None:
-    if len(shape) > _LONGEST or "0" not in shape:
-        return None
+    """A shape is a cell with every digit written as 0.
+
+    >>> date_form("00 Jan 0000").read(pa.array(["03 Jan 1970"]))[0]
+    array([2.])
+    """
     for pattern in _PATTERNS:
-        if match := pattern.fullmatch(shape):
-            parts = {name: text.lower() for name, text in match.groupdict().items() if text}
-            if parts.get("name", "may") in _MONTHS:
-                digits = [name for name, text in parts.items() if "0" in text]
-                return DateForm({n: byte_span(shape, match.span(n)) for n in digits}, parts)
+        match = pattern.fullmatch(shape)
+        if match and match.groupdict().get("name", "may").lower() in MONTHS:
+            return DateForm(match)
     return None
 
 
-def read_dates(cells: Bytes, form: DateForm) -> tuple[Floats, Floats]:
-    """Each row of a matrix of cells, read day first and month first. NaN is no such date."""
-
-    def field(name: str, default: int = 0) -> NDArray[np.int32]:
-        if name not in form.digits:
-            return np.full(1, default, np.int32)
-        value = np.zeros(len(cells), np.int32)
-        for at in form.digits[name]:
-            value = value * 10 + (cells[:, at] - ord("0"))
-        return value
-
-    hour, minute, second = field("hour"), field("minute"), field("second")
-    if half := form.words.get("half") or form.words.get("eastern_half"):
-        hour = hour % 12 + (12 if half.startswith(("p", "오후", "午後")) else 0)
-    zone = (field("zone_hour") * 60 + field("zone_minute")) * int(form.words.get("zone", "+") + "1")
-    seconds = (hour * 60 + minute - zone) * 60 + second
-    fraction = field("fraction") / 10 ** len(form.words.get("fraction", ""))
-    time = np.where((minute < 60) & (second <= 60), (seconds + fraction) / 86_400, np.nan)
-
-    year = field("year", 1970)
-    if form.has_short_year:
-        year = year + np.where(year + 2000 > _LAST_SHORT_YEAR, 1900, 2000).astype(np.int32)
-    if "first" in form.digits:
-        first, other = field("first"), field("other")
-        return _days(year, other, first) + time, _days(year, first, other) + time
-    month = field("month", _MONTHS[form.words.get("name", "jan")])
-    if "quarter" in form.digits:
-        month = field("quarter") * 3 - 2
-    days = _days(year, month, field("day", 1)) + time
-    return days, days
-
-
-def unwrapped(days: Floats) -> Floats:
-    """Dates with two-digit years, made one run if they fall at both ends of the hundred years."""
-    known = np.unique(days[np.isfinite(days)])
-    if len(known) < 2 or known[-1] - known[0] < 0.98 * _CENTURY:
-        return days
-    gaps = np.diff(known)
-    if gaps.max() < 0.1 * _CENTURY:
-        return days
-    return np.where(days > known[gaps.argmax()], days - _CENTURY, days)
-
-
-def days_from_codes(numbers: Floats) -> Floats | None:
-    """Dates written as 20210325, or as the count that a spreadsheet keeps, if all are so.
-
-    >>> days_from_codes(np.array([19700102.0])), days_from_codes(np.array([44280.5]))
-    (array([1.]), array([18711.5]))
-    """
-    known = np.isfinite(numbers)
-    low, high = numbers[known].min(initial=np.inf), numbers[known].max(initial=0)
-    # Smaller counts could as well be days since 1970.
-    if 30_000 <= low <= high <= 60_000:
-        return numbers - _COUNTED_FROM_1900
-    if not 1600_00_00 <= low <= high <= 2200_00_00 or (numbers[known] % 1).any():
-        return None
-    codes = np.where(known, numbers, 0).astype(np.int32)
-    days = _days(codes // 10_000, codes // 100 % 100, codes % 100)
-    return days if np.isfinite(days[known]).all() else None
-
-
-# The day on which each month from January of year 0 begins.
-_MONTH_STARTS = (
-    np.arange("0000-01", "10000-02", dtype="datetime64[M]").astype("datetime64[D]").astype(np.int32)
-)
-
-
-def _days(year: NDArray[np.int32], month: NDArray[np.int32], day: NDArray[np.int32]) -> Floats:
-    index = year * 12 + np.clip(month, 1, 12) - 1
-    days = _MONTH_STARTS[index] + day - 1
-    real = (year > 0) & (month >= 1) & (month <= 12) & (day >= 1)
-    return np.where(real & (days < _MONTH_STARTS[index + 1]), days, np.nan)
+def _days(year: Floats, month: Floats, day: Floats) -> Floats:
+    # A long column repeats its days, so look each one up once.
+    codes, distinct = pd.factorize((year * 10_000 + month * 100 + day).astype(int))
+    written = [f"{code // 10_000:04}-{code // 100 % 100:02}-{code % 100:02}" for code in distinct]
+    dates = pd.to_datetime(written, format="%Y-%m-%d", errors="coerce").to_numpy()
+    days: Floats = (dates - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+    return days[codes]

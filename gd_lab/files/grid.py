@@ -1,26 +1,32 @@
-"""What every format is turned into: a rectangle of text, as a spreadsheet would show it."""
+"""A file's cells as text, before anything is known of their meaning."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-Codes = NDArray[np.int8]
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Columns of equal length and without nulls. Index i is row i + 1 of the file."""
-
-    columns: tuple[pa.ChunkedArray, ...]
-    notes: tuple[str, ...] = ()
-    # Rows whose cells could not be matched to the columns.
-    misfits: tuple[int, ...] = ()
+    columns: Sequence[pa.Array]
+    separator: str | None = None  # None for a sheet
+    # The rows that have another number of cells than most, with that number.
+    uneven: dict[int, int] = field(default_factory=dict)
+    width: int = 0  # the number of cells that most rows have
 
     def row(self, index: int) -> list[str]:
-        """The cells of one row, with white space tidied."""
-        return [" ".join(column[int(index)].as_py().split()) for column in self.columns]
+        return [" ".join(column[index].as_py().split()) for column in self.columns]
+
+
+def columns_of(rows: Sequence[Sequence[str]]) -> list[pa.Array]:
+    return [pa.array(column, pa.string()) for column in zip_longest(*rows, fillvalue="")]
+
+
+def as_numpy(array: pa.Array) -> np.ndarray:
+    values: np.ndarray = array.to_numpy(zero_copy_only=False)
+    return values

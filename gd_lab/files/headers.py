@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from gd_lab.files.units import UNIT
+from gd_lab.files.numbers import CURRENCY, UNIT
 
-_UNIT = re.compile(rf"[(\[].*[)\]]|[%$€£°-]|{UNIT}")
+# $000 and '000 say that a column counts thousands.
+A_UNIT = re.compile(rf"[(\[].*[)\]]|[%°-]|{UNIT}|{CURRENCY}|{CURRENCY}?\s?['’]?000['’]?s?")
 _COMMENT_SIGN = re.compile(r"^(?:#+|//)\s*(?=\S)")
 _LONGEST = 200
 
@@ -63,7 +64,7 @@ def _spread(row: list[str]) -> list[str]:
 
 def _is_units(row: Sequence[str]) -> bool:
     cells = [cell for cell in row if cell]
-    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
+    return 2 * sum(bool(A_UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
 
 
 def _twins(names: dict[int, str]) -> list[list[int]]:

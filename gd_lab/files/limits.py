@@ -14,14 +14,14 @@ MAX_SHEET_CELLS = 10_000_000
 MARGIN = 1_000
 
 
-def check_size(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
+def check_size(rows: int, columns: int) -> None:
     """Refuse a rectangle of cells before any memory is spent on it."""
     if rows > MAX_ROWS + MARGIN:
         raise InputError(f"The file has {rows:,} rows. The limit is {MAX_ROWS:,}.")
     if columns > MAX_COLUMNS:
         raise InputError(f"The file has {columns:,} columns. The limit is {MAX_COLUMNS:,}.")
-    if rows * columns > max_cells:
+    if rows * columns > MAX_CELLS:
         raise InputError(
             f"The file spans {rows:,} rows by {columns:,} columns. "
-            f"The limit is {max_cells:,} cells."
+            f"The limit is {MAX_CELLS:,} cells."
         )

@@ -1,140 +1,104 @@
-"""Numbers as people write them, read correctly rounded."""
+"""Numbers as people write them, read both with a decimal point and with a decimal comma."""
 
 import re
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from gd_lab.files.grid import Codes, Floats
-from gd_lab.files.shapes import Bytes, Packed, byte_span, packed
-
-# What a cell says of the decimal mark: nothing (12), which it is (1.5 and 1,5), or that it
-# depends (1.234 and 1,234). Cells of the last two kinds are read as decimals until that is settled.
-SILENT, POINT, COMMA, OPEN_POINT, OPEN_COMMA = range(5)
+from gd_core.arrays import Floats
 
 # Japanese accounts write a triangle for minus.
 _MINUS = "-−–‐‑－▲△"
-# Japanese and Korean encodings keep ¥ and ₩ where others have the backslash, and the byte of a
-# Western £ is also the Japanese ｣.
-_CURRENCY = (
-    r"(?:[A-Z]{0,2}\$|[€£｣¥￥₩₹₽₺₪₫฿₱₦¢円元원\\]|USD|EUR|GBP|JPY|CHF|CAD|AUD|BRL|INR|CNY|KRW"
+# Japanese and Korean encodings keep ¥ and ₩ where others have the backslash. Ł and ｣ are the byte
+# of a Western £, if the encoding was guessed wrong.
+CURRENCY = (
+    r"(?:[A-Z]{0,2}\$|[€£Ł｣¥￥₩₹₽₺₪₫฿₱₦¢円元원\\]|USD|EUR|GBP|JPY|CHF|CAD|AUD|BRL|INR|CNY|KRW"
     r"|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?|Rp)"
 )
+UNIT = (
+    r"(?:[kMGmµμunc]?(?:m|g|s|V|A|W|Wh|J|N|Pa|Hz|K|L|l|Ω|mol|bar)[²³23]?|[a-zA-Z]{1,4}/\w{1,4}"
+    r"|°\s?[CF]|℃|㎡|in|ft|sq\.? ?ft|mi|lbs?|oz|mph|mpg|hp|rpm|ppm|dB|kcal|[kKMG]B|h|hrs?|min|sec"
+    r"|年度?|[人歳個件台回点년명세개건대회점]|yrs?|deg\s?[CF]?|(?i:percent|inches"
+    r"|(?:second|minute|hour|day|month|year|volt|amp|ampere|dollar|degree|unit|metre|meter|mile)s?))"
+)
+# A number followed by its unit, or a score followed by what it is out of.
+WITH_UNIT = re.compile(rf"[-+−]?[\d.,]*\d(\s?{UNIT}|\s/\s\d+|/100?)")
 _NUMBER = re.compile(
-    rf"""\s*(?:'|(?P<formula>="))?(?P<before>(?:{_CURRENCY}\s*)?(?P<bracket>\(\s*)?[{_MINUS}+]?\s?
-         (?:(?:{_CURRENCY}\s*|%)[{_MINUS}+]?)?)
-    (?P<body>[.,]?0(?:[0.,'’\s]*0)?(?:\.|,(?=[eE]))?)
-    (?:[eEdD](?P<power>[{_MINUS}+]?0{{1,3}}))?(?P<scale>[kKMB])?
-    (?P<after>(?:,?[-–])?\s*(?:{_CURRENCY}|[%％°])?(?(bracket)\s*\)\s*(?:{_CURRENCY}|%)?))
-    (?(formula)")(?:[*†‡\#]|\s?\[\w{{1,3}}\])*
+    rf"""(?:'|=")?
+    (?P<before>(?:{CURRENCY}\s*)?(?P<bracket>\(\s*)?[{_MINUS}+]?\s?
+               (?:(?:{CURRENCY}\s*|%)[{_MINUS}+]?)?)
+    (?P<body>(?P<digits>[.,]?0(?:[0.,'’\s]*0)?\.?)(?P<power>[eEdD][-+]?0{{1,3}})?)
+    (?P<scale>[kKMB])?
+    (?P<after>(?:,?[-–])?\s*(?:{CURRENCY}|[%％°])?(?(bracket)\s*\)\s*(?:{CURRENCY}|%)?))
+    "?(?:[*†‡\#]|\s?\[\w{{1,3}}\])*      # marks of footnotes
     (?:(?<=\s)[bdepu]{{1,3}}|\(?[epr]\))?  # a statistical office's flags, as p for provisional
-    \s*""",
+    """,
     re.VERBOSE,
 )
 _WITH_POINT = re.compile(r"(?:0*|0{1,3}([,'’\s])000(?:\1[0]{3})*|0{1,2}(?:,00)+,000)(?:\.0*)?")
 _WITH_COMMA = re.compile(r"(?:0*|0{1,3}([.'’\s])000(?:\1[0]{3})*)(?:,0*)?")
 # These are not written with three decimals, so $1,200 is twelve hundred.
-_POINT_CURRENCY = re.compile(r"(?<!R)\$|[£｣¥￥₩₹円원\\]")
-# The accounting format of a spreadsheet shows zero as a dash beside the currency.
-_NOUGHT = re.compile(r"\s*(?:R?[$€£¥]\s*-|-\s*€)\s*")
+_POINT_CURRENCY = re.compile(r"(?<!R)\$|[£Ł｣¥￥₩₹円원\\]")
 _SCALES = {None: 1.0, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9}
-_LONGEST = 400
 
 
 @dataclass(frozen=True)
 class NumberForm:
-    """How to read every cell of one shape."""
+    """How to read a cell: cut off both ends, respell the rest, and multiply."""
 
-    # For each character of the plain spelling: a byte's position in the cell, or a fixed sign.
-    spelling: tuple[int | str, ...]
+    before: int
+    after: int
+    respelling: tuple[tuple[str, str], ...]
     factor: float
-    mark: int
+    # What the result is multiplied by if the decimal mark is a point, and if it is a comma.
+    # 1,234 is respelled as 1.234, so it has 1000 and 1. NaN rules that mark out.
+    with_point: float
+    with_comma: float
+
+    def read(self, cells: pa.Array) -> tuple[Floats, Floats]:
+        if self.before or self.after:
+            cells = pc.utf8_slice_codeunits(cells, self.before, -self.after or None)
+        for old, new in self.respelling:
+            cells = pc.replace_substring(cells, old, new)
+        values = cells.cast(pa.float64()).to_numpy()
+        return self._scaled(values, self.with_point), self._scaled(values, self.with_comma)
+
+    def _scaled(self, values: Floats, scale: float) -> Floats:
+        if scale == 1000:  # nobody groups thousands as 0,125
+            return np.where(np.abs(values) < 1, np.nan, np.rint(values * 1000) * self.factor)
+        return values * (scale * self.factor)
 
 
 def number_form(shape: str) -> NumberForm | None:
+    """A shape is a cell with every digit written as 0.
+
+    >>> number_form("(0.000,0 €)").read(pa.array(["(1.250,5 €)"]))
+    (array([nan]), array([-1250.5]))
     """
-    >>> number_form("(0.000,0 €)")
-    NumberForm(spelling=(1, 3, 4, 5, '.', 7), factor=-1.0, mark=2)
-    """
-    if _NOUGHT.fullmatch(shape):
-        return NumberForm(("0",), 1.0, SILENT)
-    match = _NUMBER.fullmatch(shape) if len(shape) <= _LONGEST else None
-    if not match or (match["scale"] and not re.search(_CURRENCY, shape)):
+    match = _NUMBER.fullmatch(shape)
+    if not match or (match["scale"] and not re.search(CURRENCY, shape)):
         return None
-    body = match["body"]
-    point, comma = _WITH_POINT.fullmatch(body), _WITH_COMMA.fullmatch(body)
-    if point and comma and "," in body and _POINT_CURRENCY.search(shape):
-        comma = None
-    if point and comma:
-        decimal = "," if "," in body else "."
-        mark = OPEN_COMMA if "," in body else OPEN_POINT if "." in body else SILENT
-        if mark and (match["power"] or match["scale"]):
-            mark = COMMA if "," in body else POINT
-    elif point or comma:
-        decimal, mark = (".", POINT) if point else (",", COMMA)
-    else:
+    digits = match["digits"]
+    point, comma = bool(_WITH_POINT.fullmatch(digits)), bool(_WITH_COMMA.fullmatch(digits))
+    scales = [1.0 if point else np.nan, 1.0 if comma else np.nan]
+    mark = "." if point else ","
+    if point and comma and re.search("[.,]", digits):
+        mark = "," if "," in digits else "."
+        if mark == "," and _POINT_CURRENCY.search(shape):
+            scales = [1000, np.nan]
+        else:
+            scales[mark == "."] = np.nan if match["power"] or match["scale"] else 1000
+    elif not (point or comma):
         return None
 
-    raw = shape.encode()
-    spelling: list[int | str] = [
-        at if raw[at] == ord("0") else "."
-        for at in byte_span(shape, match.span("body"))
-        if chr(raw[at]) in ("0", decimal)
-    ]
-    if match["power"]:
-        spelling += ["e", "-" if match["power"][0] in _MINUS else "+"]
-        spelling += [at for at in byte_span(shape, match.span("power")) if raw[at] == ord("0")]
+    respelling = [(sign, "") for sign in sorted(set(digits) - {"0", mark})]
+    respelling += [(a, b) for a, b in (",.", "de", "De") if a in mark + (match["power"] or "")]
+    start, stop = match.span("body")
     # The dash of 12,- stands for the cents.
     signs = match["before"] + ("" if "," in match["after"] else match["after"])
-    negative = any(sign in signs for sign in _MINUS + "(")
-    return NumberForm(tuple(spelling), (-1 if negative else 1) * _SCALES[match["scale"]], mark)
-
-
-def read_numbers(cells: Bytes, form: NumberForm) -> tuple[Floats, Codes]:
-    """The value and the mark of each row of a matrix of cells."""
-    width = len(form.spelling)
-    plain = np.empty((len(cells), width), np.uint8)
-    for at, source in enumerate(form.spelling):
-        plain[:, at] = ord(source) if isinstance(source, str) else cells[:, source]
-    offsets = np.arange(0, plain.size + 1, width, dtype=np.int32)
-    values = Packed(plain.ravel(), offsets).strings().cast(pa.float64()).to_numpy()
-    marks = np.full(len(cells), form.mark, np.int8)
-    if form.mark in (OPEN_POINT, OPEN_COMMA):
-        # Nobody groups thousands as 0,125.
-        marks[values < 1] = POINT if form.mark == OPEN_POINT else COMMA
-    with np.errstate(over="ignore"):
-        return values * form.factor, marks
-
-
-def read_plain_numbers(cells: pa.Array) -> tuple[Floats, Codes] | None:
-    """The short way, for cells that are all bare numbers with the same decimal mark."""
-    text = packed(cells)
-    commas = text.data == ord(",")
-    decimal, settled, is_open = ord("."), POINT, OPEN_POINT
-    if commas.any():
-        if (text.data == ord(".")).any():
-            return None
-        decimal, settled, is_open = ord(","), COMMA, OPEN_COMMA
-        cells = Packed(text.data + commas * np.uint8(ord(".") - ord(",")), text.offsets).strings()
-    try:
-        # Arrow is slow to fail, so let it fail on a few cells.
-        cells[:256].cast(pa.float64())
-        values = cells.cast(pa.float64()).to_numpy()
-    except pa.ArrowInvalid:
-        return None
-
-    marked = np.count_nonzero(text.data == decimal)
-    if not marked:
-        return values, np.zeros(len(values), np.int8)
-    ends = text.offsets[1:]
-    either = text.data.take(ends - 4, mode="clip") == decimal
-    if either.any():
-        size = np.abs(values)
-        either &= (size >= 1) & (size < 1000) & (np.diff(text.offsets) > 4)
-        # The three characters are decimals, and no exponent.
-        either &= text.data.take(ends - 2, mode="clip") <= ord("9")
-        either &= text.data.take(ends - 3, mode="clip") <= ord("9")
-    if marked > np.count_nonzero(either):
-        return values, np.int8(settled) + either * np.int8(is_open - settled)
-    return values, either * np.int8(is_open)
+    factor = _SCALES[match["scale"]] * (-1 if set(signs) & set(_MINUS + "(") else 1)
+    if signs in ("-", "+") and start == 1:  # Arrow reads a plain sign itself, which is quicker
+        start, factor = 0, abs(factor)
+    return NumberForm(start, len(shape) - stop, tuple(respelling), factor, *scales)

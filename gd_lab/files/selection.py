@@ -1,43 +1,38 @@
-"""Choose x and y from a table, and keep the rows in which all of them are numbers."""
+"""Choose x and y from a table, and keep the rows in which all of them have a value."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow.compute as pc
 
+from gd_core.arrays import Floats, Ints
 from gd_lab.errors import InputError
-from gd_lab.files.columns import CHOICES, Column
-from gd_lab.files.grid import Floats, Indices
+from gd_lab.feature import Feature
+from gd_lab.files.cells import MISSING
+from gd_lab.files.columns import CHOICES, MAX_CATEGORIES, Ambiguous, Column
+from gd_lab.files.defaults import best_x, best_y
+from gd_lab.files.features import feature_of
+from gd_lab.files.grid import Mask, as_numpy
 from gd_lab.files.table import Table
 
-_IDENTIFIER = re.compile(
-    r"(?i:(?:.*[\s_.-])?(?:id|index|idx|code)|no\.?|nr\.?|s\.?\s?no\.?|serial no\.?|#|row|rownames"
-    r"|obs|unnamed.*|zip|番号|번호)|.*[a-z]I[dD]"
-)
-_SAMPLE = 2_000
 _MOST_LISTED = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """`x` is (m, k) and `y` is (m,), all finite. `skipped` maps a reason to row numbers."""
-
-    x: Floats
-    y: Floats
-    x_names: tuple[str, ...]
+    x: Floats  # (m, k), all finite; a category gives several columns
+    y: Floats  # (m,)
+    x_names: tuple[str, ...]  # one for each column of x
     y_name: str
-    x_dates: tuple[bool, ...]
-    skipped: dict[str, Indices]
-
-    @property
-    def rows_skipped(self) -> int:
-        return sum(len(rows) for rows in self.skipped.values())
+    features: tuple[Feature, ...]  # one for each chosen x
+    rows: Ints  # the number of each row that is used
+    skipped: dict[str, Ints]  # a reason -> the numbers of the other rows
 
 
 def default_columns(table: Table, x: Sequence[str] = (), y: str | None = None) -> tuple[str, str]:
-    """Unless given, the first good column as x, and the last good column of numbers as y."""
+    """The names of the first x and of y, whether given or not."""
     features, target = _complete(table, x, y)
     return features[0].name, target.name
 
@@ -48,48 +43,139 @@ def select(
     y: str | None = None,
     decimal: str | None = None,
     dates: str | None = None,
+    skip: Sequence[int] = (),
+    keep: Sequence[int] = (),
 ) -> Selection:
     """A column is a header's text or, failing that, its position in the file from 0."""
-    for setting, choice in (("decimal", decimal), ("dates", dates)):
+    settings = {"decimal": decimal, "dates": dates}
+    for setting, choice in settings.items():
         if choice is not None and choice not in CHOICES[setting]:
             raise InputError(f"{setting} must be {' or '.join(CHOICES[setting])}, not “{choice}”.")
-    features, target = _complete(table, x, y)
-
-    chosen, readings = [*features, target], []
-    for column in chosen:
-        values = column.read(decimal, dates)
-        if values is None:
-            raise column.question()
-        readings.append(values)
-    usable, skipped = np.ones(table.rows, bool), dict(table.left_out)
-    for column, values in zip(chosen, readings, strict=True):
-        lost = np.flatnonzero(usable & np.isnan(values))
-        odd = np.isin(lost, column.unreadable)
-        usable[lost] = False
-        for fault, rows in (("is missing", lost[~odd]), (f"is not a {column.kind}", lost[odd])):
-            if len(rows):
-                skipped[f"“{column.name}” {fault}"] = table.row_numbers[rows]
-
-    count = np.count_nonzero(usable)
-    if count < 2:
+    if table.maybe_one_column:
+        _check_two_columns(table, decimal)
+    xs, target = _complete(table, x, y)
+    chosen = [*xs, target]
+    values = {column: _values(column, settings) for column in chosen if column.has_values}
+    used, skipped = _rows(table, chosen, values, skip, keep)
+    if (count := np.count_nonzero(used)) < 2:
         raise InputError(
             f"{'Only one row has' if count else 'No row has'} a number in each of "
             f"{_listed(chosen)}. A fit needs at least two rows."
         )
-    *xs, ys = (values if count == table.rows else values[usable] for values in readings)
-    if len(xs) == 1 and xs[0].min() == xs[0].max():
+
+    features, names, parts = [], [], []
+    for column in xs:
+        if column.has_values:
+            example = column.cells.text[int(used.argmax())].as_py().strip()
+            features.append(feature_of(column, column.reading(settings), example))
+            names.append(column.name)
+            parts.append(values[column][used])
+        else:
+            words = column.words().filter(used)
+            groups = tuple(sorted(pc.unique(words).to_pylist()))
+            if len(groups) > MAX_CATEGORIES:
+                raise InputError(f"“{column.name}” has more than {MAX_CATEGORIES} values.")
+            features.append(Feature(column.name, "category", values=groups))
+            names += [f"{column.name} = {group}" for group in groups[1:]]
+            parts += [as_numpy(pc.equal(words, group)).astype(float) for group in groups[1:]]
+    if not parts or (len(parts) == 1 and parts[0].min() == parts[0].max()):
         raise InputError(
-            f"“{features[0].name}” is constant: it has the same value in every row, "
+            f"“{xs[0].name}” is constant: it has the same value in every row, "
             "so there is no slope to find. Choose another x."
         )
-    return Selection(
-        np.column_stack(xs),
-        ys.copy(),
-        tuple(column.name for column in features),
-        target.name,
-        tuple(column.kind == "date" for column in features),
-        skipped,
-    )
+    x_values, y_values, rows = np.column_stack(parts), values[target][used], table.row_numbers[used]
+    return Selection(x_values, y_values, tuple(names), target.name, tuple(features), rows, skipped)
+
+
+def _check_two_columns(table: Table, decimal: str | None) -> None:
+    left, right = (column.cells.text[0].as_py() for column in table.columns)
+    if decimal == "comma":
+        raise InputError("With a decimal comma, this is one column of numbers. A fit needs two.")
+    if decimal is None:
+        raise Ambiguous(
+            f"{left},{right} can be read in two ways. Is it two numbers, or one?",
+            {
+                f"{left},{right} is {left} and {right}": {"decimal": "point"},
+                f"{left},{right} is {left}.{right}": {"decimal": "comma"},
+            },
+        )
+
+
+def _values(column: Column, settings: dict[str, str | None]) -> Floats:
+    choice = column.reading(settings)
+    if choice is None and (question := column.question()):
+        raise question
+    return column.values(choice)
+
+
+def _rows(
+    table: Table,
+    chosen: Sequence[Column],
+    values: dict[Column, Floats],
+    skip: Sequence[int],
+    keep: Sequence[int],
+) -> tuple[Mask, dict[str, Ints]]:
+    """Which rows are used, and the first reason against each of the others."""
+    numbers = table.row_numbers
+    if (
+        strangers := sorted(set(np.setdiff1d([*skip, *keep], numbers).tolist()))
+        if skip or keep
+        else []
+    ):
+        raise InputError(
+            f"The table has no row {strangers[0]} to skip or keep. "
+            f"Its rows are numbered as in the file, from {numbers[0]} to {numbers[-1]}."
+        )
+    used, skipped, guessable = np.ones(table.rows, bool), {}, ~np.isin(numbers, keep)
+
+    def leave_out(reason: str, rows: Mask) -> None:
+        if (rows := rows & used).any():
+            skipped[reason], used[rows] = numbers[rows], False
+
+    leave_out("left out by you", np.isin(numbers, skip))
+    for reason, rows in table.left_out.items():
+        leave_out(reason, np.isin(numbers, rows) & guessable)
+    for column in chosen:
+        name = f"“{column.name}”"
+        if not column.has_values:
+            leave_out(f"{name} is missing", as_numpy(column.words().is_null()))
+            continue
+        leave_out(f"{name} is missing", column.cells.kinds <= MISSING)
+        leave_out(f"{name} is not a {column.kind}", np.isnan(values[column]))
+        for code in column.codes:
+            leave_out(f"{name} is missing, written {code:g}", (values[column] == code) & guessable)
+    for row in numbers[used & guessable & np.isin(numbers, table.doubtful)].tolist():
+        raise Ambiguous(
+            f"Row {row} holds the sum of other rows. Is it a total, or data?",
+            {
+                f"Row {row} is a total": {"skip": (*skip, row)},
+                f"Row {row} is data": {"keep": (*keep, row)},
+            },
+        )
+    return used, skipped
+
+
+def _complete(
+    table: Table, x_names: Sequence[str], y_name: str | None
+) -> tuple[list[Column], Column]:
+    """Find the named columns, and fill in whichever of x and y was not given."""
+    x = [_find(table, name) for name in x_names]
+    y = None if y_name is None else _find(table, y_name)
+    numeric = [column for column in table.columns if column.has_values]
+    if y and not y.has_values:
+        raise InputError(f"“{y.name}” holds text, and y must be numbers, as in {_listed(numeric)}.")
+    if y in x:
+        raise InputError(f"“{y_name}” is chosen as both x and y. Choose two different columns.")
+    if not y and (free := [column for column in numeric if column not in x]):
+        y = best_y(free)
+    if not x and (free := [each for each in table.columns if not each.why_not and each is not y]):
+        x = [best_x(free)]
+    if not (x and y):
+        raise InputError(
+            "A fit needs a column of numbers for y, and another for x. "
+            f"The only numbers here are in {_listed(numeric)}."
+        )
+    return x, y
 
 
 def _find(table: Table, name: str) -> Column:
@@ -105,10 +191,10 @@ def _find(table: Table, name: str) -> Column:
         raise InputError(f"There is no column “{name}”. The columns are {_listed(columns)}.")
     if len(matches) > 1:
         raise InputError(f"Several columns are called “{name}”. Choose one of {_listed(matches)}.")
-    if matches[0].kind == "text":
+    if matches[0].why_not:
+        usable = _listed([column for column in columns if not column.why_not])
         raise InputError(
-            f"“{matches[0].name}” holds text, such as “{matches[0].example()}”, not numbers. "
-            f"The columns that can be used are {_listed(_numeric(table)) or 'none'}."
+            f"“{matches[0].name}” {matches[0].why_not}. The columns that can be used are {usable}."
         )
     return matches[0]
 
@@ -121,49 +207,3 @@ def _listed(columns: Sequence[Column]) -> str:
     names = ", ".join(f"“{column.name}”" for column in columns[:_MOST_LISTED])
     more = len(columns) - _MOST_LISTED
     return f"{names} and {more:,} more" if more > 0 else names
-
-
-def _numeric(table: Table) -> list[Column]:
-    return [column for column in table.columns if column.kind != "text"]
-
-
-def _complete(
-    table: Table, x_names: Sequence[str], y_name: str | None
-) -> tuple[list[Column], Column]:
-    """Find the named columns, and fill in whichever of x and y was not given."""
-    x = [_find(table, name) for name in x_names]
-    y = None if y_name is None else _find(table, y_name)
-    if x and y:
-        return x, y
-    free = [column for column in _numeric(table) if column not in x and column is not y]
-    if len(free) < (not x) + (not y):
-        raise InputError(
-            "A fit needs a column of numbers for y, and another for x. "
-            f"The only numbers here are in {_listed(_numeric(table)) or 'no column'}."
-        )
-    flaws = {column: _flaws(column, table) for column in free}
-    if not y:
-        y = min(free[::-1], key=lambda c: (_loose(c.name) != "y", c.kind == "date", flaws[c]))
-        free.remove(y)
-    return x or [min(free, key=lambda c: (_loose(c.name) != "x", flaws[c]))], y
-
-
-def _flaws(column: Column, table: Table) -> tuple[bool, ...]:
-    """What speaks against a column as a default, worst first."""
-    values = column.guess()
-    sample = values[:: len(values) // _SAMPLE + 1]
-    present = sample[np.isfinite(sample)]
-    distinct = len(np.unique(present))
-    is_index = bool(_IDENTIFIER.fullmatch(column.name)) or _numbers_the_rows(column, table)
-    return distinct < 2, is_index, 2 * len(present) < len(sample), distinct < 4 < len(present) / 4
-
-
-def _numbers_the_rows(column: Column, table: Table) -> bool:
-    """pandas and R write row numbers first and unnamed. A filter or a shuffle breaks their run."""
-    if column is not table.columns[0] or column.labels or column.kind == "date":
-        return False
-    top = column.guess()[:_SAMPLE]
-    if not table.columns[-1].labels:
-        return top[0] in (0, 1) and np.array_equal(top, top[0] + np.arange(len(top)))
-    years = ((top > 1500) & (top < 2200)).all()
-    return not years and not (top % 1).any() and len(np.unique(top)) == len(top)

@@ -1,157 +1,167 @@
 """A text file as a grid of cells."""
 
-import codecs
 import re
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
 
-import charset_normalizer
+import chardet
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv
 
 from gd_lab.errors import InputError
 from gd_lab.files import spaces
-from gd_lab.files.grid import Grid
-from gd_lab.files.limits import check_size
-from gd_lab.files.mending import mended
-from gd_lab.files.separators import SEPARATORS, Dialect, find_dialect
-from gd_lab.files.shapes import Bytes
-from gd_lab.files.strays import fit_strays
+from gd_lab.files.cells import is_value
+from gd_lab.files.grid import Grid, as_numpy, columns_of
+from gd_lab.files.limits import MAX_COLUMNS, check_size
+from gd_lab.files.separators import Dialect, find_dialect, sample, split
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp949", "cp932", "cp1252"]
-_EXCEL_HINT = re.compile(rb'"?sep=([\t;|,])"?[\t;|,]*\r?\n', re.IGNORECASE)
-_NOT_A_TABLE = (
-    (
-        re.compile(rb"\s*<(?:!doctype|html|table|head|body|meta|style|div|\?xml)", re.IGNORECASE),
-        "This is a web page or XML, whatever its name says. "
-        "Open it in a spreadsheet and save it as .xlsx or CSV, or paste its cells.",
-    ),
-    (
-        re.compile(rb'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\['),
-        "This is JSON, not a table. Save the data as CSV.",
-    ),
-    (re.compile(rb"\{\\rtf"), "This is a rich text document. Save it as plain text."),
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp874": "Thai",
+    "gbk": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
+_DETECTED = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1254", "cp932", "cp949"),
 )
-_BLOCK = 2**20
-_LF, _CR = b"\n\r"
+_NOT_A_TABLE = {
+    rb"\s*<(?:!doctype|html|table|head|body|meta|style|div|\?xml)": (
+        "This is a web page or XML, whatever its name says. "
+        "Open it in a spreadsheet and save it as .xlsx or CSV, or paste its cells."
+    ),
+    rb'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\[': "This is JSON, not a table. Save the data as CSV.",
+    rb"\{\\rtf": "This is a rich text document. Save it as plain text.",
+}
+_ARFF_NAME = re.compile(rb"""^\s*@attribute\s+(?:'(.*?)'|"(.*?)"|(\S+))""", re.I | re.M)
+_SPARE_CELLS = 1_000_000  # for the few rows that are longer than the rest
 
 
-def text_grid(data: bytes) -> Grid:
-    text = _decode(data)
-    lines = sum(int(np.count_nonzero(block[:_BLOCK] == _LF)) for block in _blocks(text))
-    # Mending is slow, and changes no line end.
+def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The file as UTF-8, and the encoding that it was read in."""
+    if encoding is None:
+        found = chardet.detect(
+            data, max_bytes=len(data), include_encodings=_DETECTED, compat_names=False
+        )
+        encoding = found["encoding"] or "utf-8"
+    try:
+        return data.decode(encoding, "replace").removeprefix("\ufeff").encode(), encoding
+    except (LookupError, ValueError):
+        raise InputError(f"“{encoding}” is no encoding. Try {', '.join(ENCODINGS)}.") from None
+
+
+def text_grid(text: bytes) -> Grid:
+    for pattern, message in _NOT_A_TABLE.items():
+        if re.match(pattern, text, re.IGNORECASE):
+            raise InputError(message)
+    if b"\r" in text:
+        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    text = text.rstrip(b"\x1a\0").removesuffix(b"\n") + b"\n"
+    lines = text.count(b"\n")
     check_size(lines, 1)
-    hint = _EXCEL_HINT.match(text)
-    separator = hint[1].decode() if hint else None
-    dialect = find_dialect(text, separator)
-    if (better := mended(text, dialect)) != text:
-        text, dialect = better, find_dialect(better, separator)
+    text = _unwrapped(_from_arff(text))
+    dialect = find_dialect(sample(text))
     if dialect.width < 2:
         raise InputError(
             "No table of numbers was found. A fit needs rows with two numbers, "
             "separated by commas, semicolons, tabs or spaces."
         )
     check_size(lines, dialect.width)
-
-    regular, strays = _split_regular(text, dialect)
-    rows = fit_strays(text, lines, regular, strays, dialect)
-    misfits = tuple(at for at, cells in rows.items() if cells is None)
-    cells = {at: cells or [strays[at]] for at, cells in rows.items()}
-    note = f"Cells are separated by {SEPARATORS[dialect.separator]}."
-    return Grid(_merge(regular, cells), (note,), misfits)
+    even, others = (_split_at_spaces if dialect.separator == " " else _split)(text, dialect)
+    uneven = {at: len(cells) for at, cells in others.items() if len(cells) != dialect.width}
+    return Grid(_merged(even, others), dialect.separator, uneven, dialect.width)
 
 
-def _decode(data: bytes) -> bytes:
-    """The file as UTF-8, with a line feed at the end of every line."""
-    # The library takes a column of £ or ° for a sign of the wrong encoding, so allow any such mess.
-    matches = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=_ENCODINGS)
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if match is None:
-        raise InputError("This is not text or a workbook. Use a CSV, text, Excel or ODS file.")
-    text = data if match.encoding == "utf_8" else str(match).encode()
-    text = text.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a\0")
-    for pattern, message in _NOT_A_TABLE:
-        if pattern.match(text):
-            raise InputError(message)
-    if _CR in text and any(((b[:-1] == _CR) & (b[1:] != _LF)).any() for b in _blocks(text)):
-        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return text if text.endswith(b"\n") else text + b"\n"
+def _from_arff(text: bytes) -> bytes:
+    """Weka names each column on a line of its own. Put the names where `@data` stands."""
+    start = re.search(rb"(?i)@data\b.*", text) if b"@" in text else None
+    if not start or not (names := _ARFF_NAME.findall(text[: start.start()])):
+        return text
+    header = b",".join(b'"%s"' % b"".join(name) for name in names)
+    blanks = b"\n" * text.count(b"\n", 0, start.start())
+    return blanks + header + text[start.end() :].replace(b"'", b'"')
 
 
-def _blocks(text: bytes) -> Iterator[Bytes]:
-    """Pieces that fit in the processor's cache, each with the first byte of the next."""
-    raw = np.frombuffer(text, np.uint8)
-    return (raw[at : at + _BLOCK + 1] for at in range(0, len(raw), _BLOCK))
+def _unwrapped(text: bytes) -> bytes:
+    """A spreadsheet that expects another separator keeps each whole line in its first cell."""
+    for pattern in (rb'"((?:[^"\n]|"")*)"[;,]*', rb"([^;\n]*);+"):
+        if all(re.fullmatch(pattern, line.encode()) for line in sample(text)):
+            return re.sub(rb"(?m)^%s$" % pattern, rb"\1", text).replace(b'""', b'"')
+    return text
 
 
-def _split_regular(text: bytes, dialect: Dialect) -> tuple[pa.Table, dict[int, str]]:
-    """The rows of the usual width, and the text of the other rows by their index."""
-    if any(f'{dialect.separator} "' in line for line in dialect.lines):
-        text = text.replace(f'{dialect.separator} "'.encode(), f'{dialect.separator}"'.encode())
-    # A wide table needs larger blocks, or each would hold only a few cells of a column.
-    block = max(_BLOCK, dialect.width * 2**14)
-    # Pieces can be read side by side, unless a line end may lie inside a quoted cell.
-    quoted = b'"' in text
-    marks = () if quoted else range(block, len(text), block)
-    cuts = (text.find(b"\n", at, at + block) + 1 for at in marks)
-    pieces = [memoryview(text)[a:b] for a, b in pairwise(sorted({0, *cuts, len(text)}))]
-    strays: dict[int, str] = {}
-    tables, count = [], 0
-    with ThreadPoolExecutor(2) as pool:
-        for table, others in pool.map(lambda piece: _split(piece, dialect, block, quoted), pieces):
-            tables.append(table)
-            strays |= {count + at: line for at, line in others.items()}
-            count += len(table) + len(others)
-    return pa.concat_tables(tables), strays
+def _split(text: bytes, dialect: Dialect) -> tuple[list[pa.Array], dict[int, list[str]]]:
+    """The columns of the rows that have the usual width, and the other rows by their index."""
+    others, broken, separator = {}, [], dialect.separator
 
-
-def _split(
-    piece: memoryview, dialect: Dialect, block: int, quoted: bool
-) -> tuple[pa.Table, dict[int, str]]:
-    strays = {}
-
-    def keep(row: csv.InvalidRow) -> str:
-        strays[row.number - 1] = row.text
+    def set_aside(row: csv.InvalidRow) -> str:
+        broken.append(row.text)
+        others[row.number - 1] = split(row.text.replace("\n", " "), separator)
         return "skip"
 
+    if quoted := b'"' in text:
+        text = text.replace(f'{separator} "'.encode(), f'{separator}"'.encode())
     names = [str(position) for position in range(dialect.width)]
-    try:
-        table = csv.read_csv(
-            spaces.squeeze(bytes(piece)) if dialect.separator == " " else pa.py_buffer(piece),
-            # Arrow numbers the stray rows only when it reads on one thread.
-            csv.ReadOptions(column_names=names, use_threads=False, block_size=2 * block),
-            csv.ParseOptions(
-                delimiter=dialect.separator,
-                newlines_in_values=quoted,
-                ignore_empty_lines=False,
-                invalid_row_handler=keep,
-            ),
-            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-    except pa.ArrowInvalid:
-        raise InputError(
-            "A row is megabytes long. Look for a quotation mark that is never closed."
-        ) from None
-    return table, strays
+    table = csv.read_csv(
+        pa.py_buffer(text),
+        # Arrow numbers the rows that it sets aside only when it reads on one thread.
+        csv.ReadOptions(column_names=names, use_threads=False, block_size=len(text) + 1),
+        csv.ParseOptions(
+            delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )  # fmt: skip
+    columns = [column.combine_chunks() for column in table.columns]
+    if quoted and len(table) + len(others) < text.count(b"\n"):
+        for column in columns:
+            _check_quotes(column.filter(pc.match_substring(column, "\n")).to_pylist(), dialect)
+        _check_quotes(broken, dialect)
+    return columns, others
 
 
-def _merge(regular: pa.Table, rows: dict[int, list[str]]) -> tuple[pa.ChunkedArray, ...]:
-    """Put the stray rows back among the regular ones."""
-    count = len(regular) + len(rows)
-    width = max([regular.num_columns, *map(len, rows.values())])
-    check_size(count, width)
-    places = np.fromiter(rows, int)
-    above = int(np.count_nonzero(places == np.arange(len(places))))
-    order = None
-    if above < len(places) and places[above] != len(regular) + above:
-        inner = np.delete(np.arange(count), places)
-        order = np.argsort(np.concatenate([places[:above], inner, places[above:]]), kind="stable")
-    columns = []
-    for at in range(width):
-        extra = pa.array([row[at] if at < len(row) else "" for row in rows.values()], pa.string())
-        body = regular[at].chunks if at < regular.num_columns else [pa.repeat("", len(regular))]
-        column = pa.chunked_array([extra[:above], *body, extra[above:]])
-        columns.append(column if order is None else column.take(order))
-    return tuple(columns)
+def _check_quotes(cells: list[str], dialect: Dialect) -> None:
+    """A quotation mark that is never closed swallows the rows after it."""
+    for first, *lines in (cell.split("\n") for cell in cells):
+        rows = [line for line in lines if line.count(dialect.separator) == dialect.width - 1]
+        if any(all(map(is_value, row.split(dialect.separator)[-2:])) for row in rows):
+            raise InputError(f"The quotation mark at “{first[:40]}” is not closed.")
+
+
+def _split_at_spaces(text: bytes, dialect: Dialect) -> tuple[list[pa.Array], dict[int, list[str]]]:
+    lines = pc.split_pattern(pa.array([text[:-1]]).cast(pa.string()), "\n").flatten()
+    words = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines))
+    even = as_numpy(pc.list_value_length(words)) == dialect.width
+    if b'"' in text or b"#" in text:
+        even &= ~as_numpy(pc.match_substring_regex(lines, '["#]'))
+    spans = spaces.column_spans(dialect.lines, dialect.width)
+    rest = zip(np.flatnonzero(~even).tolist(), lines.filter(~even).to_pylist(), strict=True)
+    words = words.filter(even)
+    columns = [pc.list_element(words, at) for at in range(dialect.width)]
+    return columns, {at: spaces.cut(line, dialect.width, spans) for at, line in rest}
+
+
+def _merged(even: list[pa.Array], others: dict[int, list[str]]) -> list[pa.Array]:
+    """Put the other rows back in their places."""
+    if not others:
+        return even
+    count = len(even[0]) + len(others)
+    widest = min(len(even) + _SPARE_CELLS // count + 1, MAX_COLUMNS)
+    extra = columns_of([cells[:widest] for cells in others.values()])
+    order = np.argsort(
+        np.r_[np.delete(np.arange(count), list(others)), list(others)], kind="stable"
+    )
+    even += [pa.repeat("", len(even[0]))] * (len(extra) - len(even))
+    extra += [pa.repeat("", len(others))] * (len(even) - len(extra))
+    return [pa.concat_arrays(pair).take(order) for pair in zip(even, extra, strict=True)]

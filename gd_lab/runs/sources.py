@@ -1,7 +1,7 @@
 """Where the rows come from: built-in data, the visitor's file, a link's table or a class file."""
 
 import threading
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,29 +31,34 @@ def table_of(settings: Settings, own: "Table | None" = None) -> "Table | None":
     if settings["data"] == "table":
         if settings["table"] is None:
             raise InputError("data=table needs a table, like table=hours,score;1,52;2,55.")
-        return _link_table(settings["table"])
+        return _link_table(settings["table"], settings["turn"])
     with _reading:
-        table = _class_table(class_folder().files[settings["data"]], settings["sheet"])
+        table = _class_table(
+            class_folder().files[settings["data"]],
+            settings["sheet"],
+            settings["encoding"],
+            settings["turn"],
+        )
     if isinstance(table, str):
         raise InputError(f"The class file “{settings['data']}” cannot be used. {table}")
     return table
 
 
 @lru_cache(32)
-def _link_table(text: str) -> "Table":
+def _link_table(text: str, turn: bool) -> "Table":
     from gd_lab import files  # pandas takes long to import, and only tables need it
 
-    return files.read(text.replace(";", "\n").encode())
+    return files.read(text.replace(";", "\n").encode(), encoding="utf-8", turn=turn)
 
 
-@cache
-def _class_table(path: Path, sheet: str | None) -> "Table | str":
+@lru_cache(64)  # a link can name any sheet and encoding
+def _class_table(path: Path, sheet: str | None, encoding: str | None, turn: bool) -> "Table | str":
     """The table, or why there is none: a broken file is not read again either."""
     from gd_lab import files
 
     try:
         with path.open("rb") as source:
-            return files.read(source.read(files.MAX_BYTES + 1), sheet)
+            return files.read(source.read(files.MAX_BYTES + 1), sheet, encoding, turn)
     except OSError as error:
         return f"{error.strerror}."
     except InputError as error:

@@ -11,6 +11,7 @@ from gd_core import Problem, datasets
 from gd_core.arrays import Floats, Ints
 from gd_core.datasets import Dataset
 from gd_lab.errors import InputError
+from gd_lab.feature import Feature
 from gd_lab.runs import sources
 from gd_lab.settings import Settings, names_in
 
@@ -30,6 +31,7 @@ class Study:
     problem: Problem
     held_out: Problem | None  # rows kept out of training, to test the fit on
     skipped: dict[str, Ints]  # the file's rows that were left out, by reason
+    features: tuple[Feature, ...]  # one for each chosen x; a category has several columns
 
     @property
     def rows_skipped(self) -> int:
@@ -71,11 +73,13 @@ def identity(settings: Settings) -> tuple[Any, ...]:
     return tuple(settings[name] for name in names_in("data", "file") if name != "preset")
 
 
-def usable_table(content: bytes, sheet: str | None) -> "Table":
+def usable_table(
+    content: bytes, sheet: str | None, encoding: str | None = None, turn: bool = False
+) -> "Table":
     """A file's table. It is refused at once if no sheet, column or format could give a fit."""
     from gd_lab import files  # pandas takes long to import, and only files need it
 
-    table = files.read(content, sheet)
+    table = files.read(content, sheet, encoding, turn)
     if sheet or len(table.sheets) < 2:
         with suppress(files.Ambiguous):
             files.select(table)
@@ -93,16 +97,25 @@ def prepare(settings: Settings, table: "Table | None" = None, straight: bool = F
         )
     if table is None or not sources.has_table(settings):
         data = _built_in(settings, x)
+        features = tuple(map(Feature, data.x_names))
     else:
         from gd_lab.files import select  # pandas takes long to import, and only files need it
 
-        chosen = select(table, x, settings["y"], settings["decimal"], settings["dates"])
-        data = Dataset(chosen.x, chosen.y, tuple(chosen.x_names), chosen.y_name, chosen.x_dates[0])
-        skipped = chosen.skipped
+        choices = (settings[name] for name in ("y", "decimal", "dates", "skip", "keep"))
+        chosen = select(table, x, *choices)
+        features, skipped = chosen.features, chosen.skipped
+        dated = features[0].kind == "date"
+        data = Dataset(chosen.x, chosen.y, chosen.x_names, chosen.y_name, dated)
     degree, share = (1, 0.0) if straight else (settings["degree"], settings["holdout"])
     if degree > 1 and len(settings["x"]) > 1:
         raise InputError(f"degree {degree} needs a single x, and {len(settings['x'])} are chosen.")
     if straight or degree > 1:
+        features = features[:1]
+        if (count := len(features[0].values)) > 2:
+            raise InputError(
+                f"“{features[0].name}” has {count} text values, which make {count - 1} columns, "
+                "and a line or a curve takes one. Use it on More features, with degree 1."
+            )
         data = replace(data, x=np.ascontiguousarray(data.x[:, :1]), x_names=data.x_names[:1])
     data = _with_points(data, settings["point"])
 
@@ -112,7 +125,7 @@ def prepare(settings: Settings, table: "Table | None" = None, straight: bool = F
             out = _held_out_mask(len(data.y), share, settings["data_seed"])
             held_out = Problem(data.x[out], data.y[out], degree=degree)
             data = replace(data, x=data.x[~out], y=data.y[~out])
-        return Study(data, Problem(data.x, data.y, degree=degree), held_out, skipped)
+        return Study(data, Problem(data.x, data.y, degree=degree), held_out, skipped, features)
     except ValueError as error:
         raise InputError(str(error)) from None
 

@@ -14,6 +14,7 @@ from gd_lab.settings.presets import PRESETS
 from gd_lab.settings.value_types import Choice, Number, Numbers, Switch, Text, ValueType
 
 MAX_FEATURES = 50
+MAX_LISTED_ROWS = 200
 MAX_PINS = 6
 MAX_POINTS = 50
 MAX_TABLE = 6000  # characters
@@ -69,6 +70,7 @@ def _choice(**titles: str) -> Choice:
 
 
 _POSITIVE = Number(1e-250, 1e250)
+_ROW = Number(1, 10**7, whole=True)
 _SEED = Number(0, 2**32 - 1, whole=True)
 
 # fmt: off
@@ -102,6 +104,14 @@ _ROWS = (
             "The decimal mark, where the file leaves it open."),
     Setting("dates", "file", "Dates", _choice(day_first="31/12", month_first="12/31"), None,
             "The order in dates, where the file leaves it open."),
+    Setting("encoding", "file", "Encoding", Text(40), None,
+            "A text file's encoding, by Python's name for it, such as cp1251 or gbk."),
+    Setting("turn", "file", "Swap rows and columns", Switch(), False,
+            "Read the table's rows as columns. Its header becomes column 0."),
+    Setting("skip", "file", "Rows left out", _ROW, (),
+            "A row to leave out, numbered as in the file.", most=MAX_LISTED_ROWS),
+    Setting("keep", "file", "Rows put back", _ROW, (),
+            "A row to use, though it was taken for a total or the like.", most=MAX_LISTED_ROWS),
     Setting("solver", "run", "Solver",
             _choice(batch="Batch", sgd="SGD", minibatch="Mini-batch", svd="SVD"), "batch",
             "Each step looks at all rows (batch), one row (SGD) or a few (mini-batch). "

@@ -37,7 +37,7 @@ def show(session: Session) -> None:
     elif upload:
         table = upload.table
         most = min(SHOWN_ROWS, SHOWN_CELLS // len(table.columns))
-        cells = table.frame(settings["decimal"], settings["dates"], most)
+        cells = table.cells(most)
         _table(session, upload.name, cells, table.rows)
         if table.notes:
             st.caption(escape_markdown(" ".join(table.notes)))
@@ -96,7 +96,7 @@ def _edit(session: Session, name: str, cells: pd.DataFrame) -> int:
 
 
 def _keep(session: Session, name: str, edited: pd.DataFrame, unedited: pd.DataFrame) -> None:
-    table, old = files.from_frame(edited), session.own_data.upload
+    table, old = files.read(edited.to_csv(index=False).encode()), session.own_data.upload
     if old:
         table = replace(old.table, columns=table.columns, row_numbers=table.row_numbers)
         session.own_data.keep(Upload(name, table, old.workbook, unedited))

@@ -101,12 +101,13 @@ def _show_error(session: Session, error: InputError) -> None:
     elif hasattr(error, "choices"):  # an `Ambiguous`; importing that class would load pandas
         doubt = cast("Ambiguous", error)
         st.warning(escape_markdown(doubt.question))
-        for value, label in doubt.choices.items():
+        for label, answer in doubt.choices.items():
+            ((setting, value),) = answer.items()
             st.button(
                 escape_markdown(label),
-                key=value,
+                key=str(value) if isinstance(value, str) else setting,
                 on_click=session.change,
-                args=(doubt.setting, value),
+                args=(setting, value),
             )
     else:
         st.error(escape_markdown(str(error)))

@@ -4,6 +4,7 @@ import numpy as np
 
 from gd_core import Problem
 from gd_core.datasets import Dataset, line
+from gd_lab.feature import Feature
 from gd_lab.runs.experiment import Experiment, record
 from gd_lab.runs.study import Study, prepare
 from gd_lab.settings import from_query
@@ -23,7 +24,13 @@ def experiment(query="", data=None):
     settings = from_query(query)
     study = prepare(settings)
     if data is not None:
-        study = Study(data, Problem(data.x, data.y, degree=settings["degree"]), None, {})
+        study = Study(
+            data,
+            Problem(data.x, data.y, degree=settings["degree"]),
+            None,
+            {},
+            tuple(map(Feature, data.x_names)),
+        )
     return Experiment(study, record(study.problem, settings.plan, advise=False))
 
 

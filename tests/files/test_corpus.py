@@ -1,4 +1,4 @@
-"""Real published files. They are not part of the project: GD_LAB_CORPUS names their folder."""
+"""Real published files. They are not part of the project: GD_LAB_CORPUS lists their folders."""
 
 import json
 import os
@@ -9,14 +9,23 @@ import pytest
 
 from gd_lab.files import default_columns, read, select
 
-FOLDER = Path(os.environ.get("GD_LAB_CORPUS", ""))
-ENTRIES = json.loads((FOLDER / "expected.json").read_bytes()) if FOLDER.name else []
+FOLDERS = [Path(each) for each in os.environ.get("GD_LAB_CORPUS", "").split(os.pathsep) if each]
+ENTRIES = [
+    entry | {"path": folder / entry["file"]}
+    for folder in FOLDERS
+    for entry in json.loads((folder / "expected.json").read_bytes())
+]
 
-pytestmark = pytest.mark.skipif(not FOLDER.name, reason="GD_LAB_CORPUS is not set")
+pytestmark = pytest.mark.skipif(not FOLDERS, reason="GD_LAB_CORPUS is not set")
 
 
 def each(entries):
     return pytest.mark.parametrize("entry", entries, ids=[entry["file"] for entry in entries])
+
+
+def table_of(entry):
+    data = entry["path"].read_bytes()
+    return read(data, entry.get("sheet"), entry.get("encoding"), entry.get("turn") == "on")
 
 
 def least_squares(chosen):
@@ -27,7 +36,7 @@ def least_squares(chosen):
 
 @each(ENTRIES)
 def test_a_real_file_gives_its_known_line(entry):
-    chosen = select(read((FOLDER / entry["file"]).read_bytes()), [str(entry["x"])], str(entry["y"]))
+    chosen = select(table_of(entry), [str(entry["x"])], str(entry["y"]))
     assert len(chosen.y) == entry["rows_used"]
     assert chosen.y.var() == pytest.approx(entry["var_y"], rel=1e-12)
     assert least_squares(chosen) == pytest.approx([entry["intercept"], entry["slope"]], rel=1e-9)
@@ -36,7 +45,7 @@ def test_a_real_file_gives_its_known_line(entry):
 @each([entry for entry in ENTRIES if "multi" in entry])
 def test_a_real_file_gives_its_known_fit_on_several_columns(entry):
     multi = entry["multi"]
-    table = read((FOLDER / entry["file"]).read_bytes())
+    table = table_of(entry)
     chosen = select(table, [str(name) for name in multi["x"]], str(multi["y"]))
     assert len(chosen.y) == multi["rows_used"]
     assert least_squares(chosen) == pytest.approx(multi["theta"], rel=1e-8)
@@ -44,7 +53,7 @@ def test_a_real_file_gives_its_known_fit_on_several_columns(entry):
 
 @each(ENTRIES)
 def test_a_real_file_can_be_fitted_with_no_choices_made(entry):
-    table = read((FOLDER / entry["file"]).read_bytes())
+    table = table_of(entry)
     chosen = select(table)
     assert (*chosen.x_names, chosen.y_name) == default_columns(table)
     assert len(chosen.y) > table.rows / 2

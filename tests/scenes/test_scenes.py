@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from gd_core import Problem
 from gd_core.datasets import Dataset, line
+from gd_lab.feature import Feature
 from gd_lab.runs import race, rate_sweep, thinning
 from gd_lab.runs.experiment import Experiment, look_closer, record
 from gd_lab.runs.study import Study, prepare
@@ -31,7 +32,7 @@ def closer(run, step):
 
 def study_of(x, y, name="x"):
     data = Dataset(np.array(x, float)[:, None], np.array(y, float), (name,))
-    return Study(data, Problem(data.x, data.y), None, {})
+    return Study(data, Problem(data.x, data.y), None, {}, tuple(map(Feature, data.x_names)))
 
 
 def scene(view, query, study=None):
