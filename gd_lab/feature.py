@@ -7,6 +7,8 @@ from typing import Literal
 
 from gd_lab.errors import InputError
 
+MAX_FEATURES = 50  # columns of x
+
 Kind = Literal["number", "date", "time", "category", "text"]
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from gd_lab.scenes import descend
 from gd_lab.text import sentences
-from gd_lab.ui import compute, player, result_tables, verdict
+from gd_lab.ui import compute, player, predictions, result_tables, verdict
 from gd_lab.ui.session import current_session
 
 session = current_session()
@@ -22,4 +22,4 @@ player.play(
 with st.container(key="below", horizontal=True, gap="large"):
     result_tables.progress(run)
     with st.container():
-        result_tables.predictions(run)
+        predictions.draw(session, run)

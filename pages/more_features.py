@@ -4,7 +4,7 @@ import streamlit as st
 
 from gd_lab.scenes import features
 from gd_lab.text import conditioning
-from gd_lab.ui import compute, model_controls, player, result_tables, verdict
+from gd_lab.ui import compute, model_controls, player, predictions, result_tables, verdict
 from gd_lab.ui.session import current_session
 
 session = current_session()
@@ -24,5 +24,6 @@ player.play(
 )
 
 with st.container(key="below"):
-    result_tables.coefficients(run)
     result_tables.scores(run)
+    result_tables.coefficients(run)
+    predictions.draw(session, run)

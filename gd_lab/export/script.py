@@ -12,6 +12,7 @@ from gd_lab.export.exact_lines import exact_lines
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.study import Study
 from gd_lab.text.names import short
+from gd_lab.text.units import how_counted
 
 NUMBERS_HELD = 4000  # more data than this goes into a CSV beside the script
 METHODS = {
@@ -69,8 +70,7 @@ def _about(study: Study) -> list[str]:
     if (data.x_names, data.y_name) != (("x",), "y"):
         names = ", ".join(repr(short(name, 60)) for name in data.x_names)
         said.append(f"x is {names}; y is {short(data.y_name, 60)!r}.")
-    if data.x_is_date:
-        said.append("Dates count as days since 1970-01-01.")
+    said += [repr(sentence)[1:-1] for sentence in how_counted(study)]
     if study.held_out:
         said.append(f"These are the training rows, without the {study.held_out.m:,} held out.")
     return [f"# {line}" for line in textwrap.wrap(" ".join(said), 98)]

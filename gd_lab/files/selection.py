@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from gd_core.arrays import Floats, Ints
 from gd_lab.errors import InputError
-from gd_lab.feature import Feature
+from gd_lab.feature import MAX_FEATURES, Feature
 from gd_lab.files.cells import MISSING
 from gd_lab.files.columns import CHOICES, MAX_CATEGORIES, Ambiguous, Column
 from gd_lab.files.defaults import best_x, best_y
@@ -27,6 +27,7 @@ class Selection:
     x_names: tuple[str, ...]  # one for each column of x
     y_name: str
     features: tuple[Feature, ...]  # one for each chosen x
+    target: Feature  # y
     rows: Ints  # the number of each row that is used
     skipped: dict[str, Ints]  # a reason -> the numbers of the other rows
 
@@ -63,11 +64,14 @@ def select(
             f"{_listed(chosen)}. A fit needs at least two rows."
         )
 
+    def written(column: Column) -> Feature:
+        example = column.cells.text[int(used.argmax())].as_py().strip()
+        return feature_of(column, column.reading(settings), example)
+
     features, names, parts = [], [], []
     for column in xs:
         if column.has_values:
-            example = column.cells.text[int(used.argmax())].as_py().strip()
-            features.append(feature_of(column, column.reading(settings), example))
+            features.append(written(column))
             names.append(column.name)
             parts.append(values[column][used])
         else:
@@ -78,13 +82,27 @@ def select(
             features.append(Feature(column.name, "category", values=groups))
             names += [f"{column.name} = {group}" for group in groups[1:]]
             parts += [as_numpy(pc.equal(words, group)).astype(float) for group in groups[1:]]
+        if len(names) > MAX_FEATURES:
+            raise InputError(
+                f"These make more than the limit of {MAX_FEATURES} x columns. "
+                "A text column makes one for each of its values but the first."
+            )
     if not parts or (len(parts) == 1 and parts[0].min() == parts[0].max()):
         raise InputError(
             f"“{xs[0].name}” is constant: it has the same value in every row, "
             "so there is no slope to find. Choose another x."
         )
     x_values, y_values, rows = np.column_stack(parts), values[target][used], table.row_numbers[used]
-    return Selection(x_values, y_values, tuple(names), target.name, tuple(features), rows, skipped)
+    return Selection(
+        x_values,
+        y_values,
+        tuple(names),
+        target.name,
+        tuple(features),
+        written(target),
+        rows,
+        skipped,
+    )
 
 
 def _check_two_columns(table: Table, decimal: str | None) -> None:

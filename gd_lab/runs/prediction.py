@@ -1,30 +1,51 @@
-"""What a straight-line run predicts, beside what the exact fit does."""
+"""The rows to predict for, and what a run predicts for them beside the exact fit."""
 
-from datetime import date
+from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 
+from gd_core.arrays import Floats
 from gd_lab.errors import InputError
 from gd_lab.runs.experiment import Experiment
-from gd_lab.settings.value_types import Number
-
-DAY_ZERO = date(1970, 1, 1)  # a date in the data is a count of days since this one
-X = Number(-1e100, 1e100)
+from gd_lab.runs.study import Study
 
 
-def at(run: Experiment, text: str | None) -> list[tuple[float, float, float]]:
-    """x, this run's ŷ and the exact ŷ: at the given x, or near both ends of the data."""
-    dated = run.study.data.x_is_date
-    low, high = run.study.x_span.tolist()
-    digits = 0 if dated else -int(np.floor(np.log10(high - low or 1.0)))
-    xs = [_parsed(text, dated)] if text else [round(low, digits), round(high, digits)]
-    ours, exact = run.theta.tolist(), run.problem.fit.theta.tolist()
-    return [(x, ours[0] + ours[1] * x, exact[0] + exact[1] * x) for x in xs]
+def by_feature(study: Study, row: Floats) -> list[Floats]:
+    """A row of x, cut into each feature's numbers. A category has several."""
+    widths = [len(each.values) - 1 if each.kind == "category" else 1 for each in study.features]
+    return np.split(row, np.cumsum(widths)[:-1])
 
 
-def _parsed(text: str, dated: bool) -> float:
-    try:
-        return (date.fromisoformat(text.strip()) - DAY_ZERO).days if dated else X.parse(text)
-    except ValueError:
-        allowed = "a date like 2024-12-31" if dated else X.allowed
-        raise InputError(f"at must be {allowed}, not “{text[:40]}”.") from None
+def rows_at(study: Study, typed: Sequence[str]) -> Floats:
+    """(n, k): the typed row, with the data's first row where nothing is typed.
+
+    For a single x and nothing typed: each value of a category, or both ends of the data.
+    """
+    features = study.features
+    texts = [text.strip() for text in typed[: len(features)]]
+    if len(features) == 1 and not any(texts):
+        return _examples(study)
+    parts = zip_longest(features, texts, by_feature(study, study.data.x[0]))
+    row = [feature.parse(text) if text else first for feature, text, first in parts]
+    return np.concatenate(row)[None]
+
+
+def _examples(study: Study) -> Floats:
+    (feature,) = study.features
+    if feature.kind == "category":
+        return np.array([feature.parse(value) for value in feature.values])
+    low, high = ends = study.x_span.tolist()
+    if feature.kind == "number":
+        ends = [round(end, -int(np.floor(np.log10(high - low or 1.0)))) for end in ends]
+    return np.array(ends)[:, None]
+
+
+def predicted(run: Experiment, x: Floats) -> Floats:
+    """(n, 2): this run's ŷ and the exact ŷ, for the rows x (n, k)."""
+    problem = run.study.problem  # unscaled, as these θ are
+    with np.errstate(all="ignore"):
+        guesses: Floats = problem.features(x) @ np.column_stack([run.theta, problem.fit.theta])
+    if not np.isfinite(guesses).all():
+        raise InputError("The prediction there is too large to compute.")
+    return guesses

@@ -32,6 +32,7 @@ class Study:
     held_out: Problem | None  # rows kept out of training, to test the fit on
     skipped: dict[str, Ints]  # the file's rows that were left out, by reason
     features: tuple[Feature, ...]  # one for each chosen x; a category has several columns
+    target: Feature  # y
 
     @property
     def rows_skipped(self) -> int:
@@ -91,31 +92,26 @@ def prepare(settings: Settings, table: "Table | None" = None, straight: bool = F
     skipped: dict[str, Ints] = {}
     table = table or sources.table_of(settings)
     x = settings["x"][:1] if straight else settings["x"]
-    if (rows := table.rows if table else settings["rows"]) * len(x) > MAX_NUMBERS:
-        raise InputError(
-            f"{rows:,} rows by {len(x)} x columns is over the limit of {MAX_NUMBERS:,} numbers."
-        )
+    _check_size(table.rows if table else settings["rows"], len(x))
     if table is None or not sources.has_table(settings):
         data = _built_in(settings, x)
-        features = tuple(map(Feature, data.x_names))
+        features, target = tuple(map(Feature, data.x_names)), Feature(data.y_name)
     else:
         from gd_lab.files import select  # pandas takes long to import, and only files need it
 
         choices = (settings[name] for name in ("y", "decimal", "dates", "skip", "keep"))
         chosen = select(table, x, *choices)
-        features, skipped = chosen.features, chosen.skipped
+        _check_size(*chosen.x.shape)  # a category has made several columns
+        features, target, skipped = chosen.features, chosen.target, chosen.skipped
         dated = features[0].kind == "date"
         data = Dataset(chosen.x, chosen.y, chosen.x_names, chosen.y_name, dated)
     degree, share = (1, 0.0) if straight else (settings["degree"], settings["holdout"])
     if degree > 1 and len(settings["x"]) > 1:
         raise InputError(f"degree {degree} needs a single x, and {len(settings['x'])} are chosen.")
+    if features[0].kind == "category":
+        _check_category(features[0], straight, degree, bool(settings["point"]))
     if straight or degree > 1:
         features = features[:1]
-        if (count := len(features[0].values)) > 2:
-            raise InputError(
-                f"“{features[0].name}” has {count} text values, which make {count - 1} columns, "
-                "and a line or a curve takes one. Use it on More features, with degree 1."
-            )
         data = replace(data, x=np.ascontiguousarray(data.x[:, :1]), x_names=data.x_names[:1])
     data = _with_points(data, settings["point"])
 
@@ -125,9 +121,30 @@ def prepare(settings: Settings, table: "Table | None" = None, straight: bool = F
             out = _held_out_mask(len(data.y), share, settings["data_seed"])
             held_out = Problem(data.x[out], data.y[out], degree=degree)
             data = replace(data, x=data.x[~out], y=data.y[~out])
-        return Study(data, Problem(data.x, data.y, degree=degree), held_out, skipped, features)
+        problem = Problem(data.x, data.y, degree=degree)
+        return Study(data, problem, held_out, skipped, features, target)
     except ValueError as error:
         raise InputError(str(error)) from None
+
+
+def _check_size(rows: int, columns: int) -> None:
+    if rows * columns > MAX_NUMBERS:
+        raise InputError(
+            f"{rows:,} rows by {columns} x columns is over the limit of {MAX_NUMBERS:,} numbers."
+        )
+
+
+def _check_category(feature: Feature, straight: bool, degree: int, moved: bool) -> None:
+    name, count = f"“{feature.name}”", len(feature.values)
+    if straight and count > 2:
+        raise InputError(
+            f"{name} has {count} text values, which need {count - 1} slopes, and a straight line "
+            "has one. Fit it on More features, or choose another x."
+        )
+    if degree > 1:
+        raise InputError(f"degree {degree} needs an x of numbers, and {name} holds text.")
+    if moved:
+        raise InputError(f"point needs an x of numbers, and {name} holds text.")
 
 
 def _built_in(settings: Settings, x: tuple[str, ...]) -> Dataset:

@@ -6,6 +6,7 @@ from gd_core import Problem
 from gd_core.arrays import Floats
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.study import Study
+from gd_lab.scenes.column_axis import column_axis
 from gd_lab.scenes.drawing import (
     INK,
     LOOKS,
@@ -65,12 +66,14 @@ class DataPanel:
             f"{short(data.x_names[0])}. The best fit is {best}.",
             view=digest(x, y),
             traces=[points, exact],
-            layout=layout(self._x_axis(), axis(escaped(data.y_name), self.y_window)),
+            layout=layout(self._x_axis(), column_axis(study.target, self.y_window)),
         )
 
     def _x_axis(self) -> Json:
-        date = {"type": "date"} if self.study.data.x_is_date else {}
-        return axis(escaped(self.study.data.x_names[0]), self.x_window * self.unit, **date)
+        feature = self.study.features[0]
+        if feature.kind == "date":
+            return axis(escaped(feature.name), self.x_window * self.unit, type="date")
+        return column_axis(feature, self.x_window)
 
     def heights(self, path: Floats) -> Floats:
         """ŷ at the panel's xs, for each θ."""
@@ -133,6 +136,6 @@ class DataPanel:
         ]
 
     def allow_moving_points(self) -> None:
-        if len(self.study.drawn) == self.problem.m:
+        if len(self.study.drawn) == self.problem.m and self.study.features[0].kind != "category":
             hint = "Drag a point, or click to add one"
             self.panel.pointer = {"sets": "point", "hint": hint, "unit": self.unit}

@@ -7,6 +7,7 @@ from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.study import DRAWN, Study, sample
 from gd_lab.runs.thinning import thinned
 from gd_lab.scenes.bowl_panel import BowlPanel
+from gd_lab.scenes.column_axis import column_axis
 from gd_lab.scenes.cost_panel import CostPanel
 from gd_lab.scenes.data_panel import DataPanel
 from gd_lab.scenes.descend import readout, score_readings
@@ -19,7 +20,6 @@ from gd_lab.scenes.drawing import (
     axis,
     clock_axis,
     dots,
-    escaped,
     follows,
     layout,
     lines,
@@ -122,17 +122,17 @@ def _predicted(experiment: Experiment, path: Floats) -> Panel:
     actual = np.concatenate(
         [part.y[rows] for (part, _, _), rows in zip(groups, drawn, strict=True)]
     )
-    window, name = padded(actual.min(), actual.max(), 0.15), experiment.study.data.y_name
+    window, target = padded(actual.min(), actual.max(), 0.15), experiment.study.target
     heights = window
     if len(path) == 1:  # these guesses will never move into view, so make room for them
         shown = np.r_[actual, problem.features(problem.x[drawn[0]]) @ path[0]]
         heights = padded(shown.min(), shown.max(), 0.15)
     panel = Panel(
         "Predicted against actual: a good fit lies on the diagonal",
-        f"Predictions of {short(name)}, which move towards their actual values.",
+        f"Predictions of {short(target.name)}, which move towards their actual values.",
         digest(actual),
         [lines(INK, 1.5, "dash", "perfect", x=window, y=window)],
-        layout(axis(f"actual {escaped(name)}", window), axis("predicted", heights)),
+        layout(column_axis(target, window, "actual {}"), column_axis(target, heights, "predicted")),
     )
     for (part, look, label), rows in zip(groups, drawn, strict=True):
         guesses = within_reach(path @ problem.features(part.x[rows]).T, heights)

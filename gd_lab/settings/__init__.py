@@ -1,7 +1,6 @@
 """What a visitor can set. `table` lists the settings, and `values` holds and parses them."""
 
 from gd_lab.settings.table import (
-    MAX_FEATURES,
     MAX_PINS,
     MAX_POINTS,
     PLANNED,
@@ -12,7 +11,6 @@ from gd_lab.settings.table import (
 from gd_lab.settings.values import Settings, from_query, parse, strictly
 
 __all__ = [
-    "MAX_FEATURES",
     "MAX_PINS",
     "MAX_POINTS",
     "PLANNED",

@@ -9,11 +9,11 @@ from gd_core.auto.plan import MAX_STEPS
 from gd_core.rules import RULES
 from gd_core.schedules import SCHEDULES
 from gd_lab.errors import InputError
+from gd_lab.feature import MAX_FEATURES
 from gd_lab.settings.data_names import DataName
 from gd_lab.settings.presets import PRESETS
 from gd_lab.settings.value_types import Choice, Number, Numbers, Switch, Text, ValueType
 
-MAX_FEATURES = 50
 MAX_LISTED_ROWS = 200
 MAX_PINS = 6
 MAX_POINTS = 50
@@ -161,8 +161,8 @@ _ROWS = (
             "Draw both θ axes to one scale, so that right angles look right."),
     Setting("surface", "view", "3D", Switch(), False,
             "Show the cost as a surface."),
-    Setting("at", "view", "Predict at", Text(), None,
-            "The x to predict at."),
+    Setting("at", "view", "Predict at", Text(), (),
+            "The x to predict at. With several x columns, one for each.", most=MAX_FEATURES),
     Setting("clock", "view", "Clock",
             _choice(steps="By steps", epochs="By epochs", rows="By rows seen"), "steps",
             "What the runs of a comparison are raced by."),

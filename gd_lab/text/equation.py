@@ -11,9 +11,11 @@ from gd_lab.text.numbers import number
 def _symbol(name: str) -> str:
     """A column's name in an equation, where it must not pass for a number.
 
-    >>> _symbol("age"), _symbol("1960")
-    ('age', '“1960”')
+    >>> _symbol("age"), _symbol("1960"), _symbol("sex = male")
+    ('age', '“1960”', '[sex = male]')
     """
+    if " = " in name:  # 1 where this is so, and else 0
+        return f"[{short(name)}]"
     return f"“{short(name)}”" if name.lstrip("-.")[:1].isdigit() else short(name)
 
 

@@ -1,20 +1,34 @@
 """Predictions, as the rows of a table."""
 
-from datetime import timedelta
+from collections.abc import Sequence
 
+from gd_core.arrays import Floats
+from gd_lab.feature import Feature
 from gd_lab.runs import prediction
 from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.study import Study
 from gd_lab.text.numbers import number
 
 
-def prediction_rows(run: Experiment, at: str | None, digits: int) -> list[list[str]]:
-    """x, this run's ŷ and the exact ŷ. `at` is the x that was typed in, if any."""
-    dated = run.study.data.x_is_date
+def prediction_rows(run: Experiment, at: Sequence[str], digits: int) -> list[list[str]]:
+    """x as it was understood, this run's ŷ and the exact ŷ. `at` is what was typed, if anything."""
+    study, target = run.study, run.study.target
+    rows = prediction.rows_at(study, at)
     return [
         [
-            str(prediction.DAY_ZERO + timedelta(x)) if dated else number(x, 12),
-            number(ours, digits),
-            number(exact, digits),
+            "; ".join(as_written(study, row)),
+            *(number(y, digits) if target.kind == "number" else target.show(y) for y in guesses),
         ]
-        for x, ours, exact in prediction.at(run, at)
+        for row, guesses in zip(rows, prediction.predicted(run, rows).tolist(), strict=True)
     ]
+
+
+def as_written(study: Study, row: Floats) -> list[str]:
+    """A row of x, as the file would write each feature."""
+    return list(map(_written, study.features, prediction.by_feature(study, row)))
+
+
+def _written(feature: Feature, numbers: Floats) -> str:
+    if feature.kind == "category":
+        return feature.values[int(numbers.argmax()) + 1 if numbers.any() else 0]
+    return feature.show(float(numbers[0]))

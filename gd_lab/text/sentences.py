@@ -9,6 +9,7 @@ from gd_lab.settings import Settings
 from gd_lab.text.equation import equation
 from gd_lab.text.names import short, title
 from gd_lab.text.numbers import counted, number, vector
+from gd_lab.text.units import how_counted
 
 MARKS = {"converged": "✓", "unfinished": "…", "diverged": "✗"}
 CLOSE = 0.01  # the excess up to which a line with the right slope looks like the best one
@@ -77,8 +78,7 @@ def notes(experiment: Experiment) -> list[str]:
             if problem.d <= 3
             else "The features were standardised; the equation is in the data's units."
         )
-    if study.data.x_is_date:
-        said.append("Dates count as days since 1970-01-01.")
+    said += how_counted(study)
     if problem.fit.rank < problem.d:
         flat = np.flatnonzero(~problem.fit.R[1:, 1:].any(axis=0))
         why = "Some columns repeat what others say"

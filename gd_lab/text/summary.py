@@ -16,9 +16,9 @@ def as_used(settings: Settings, experiment: Experiment) -> dict[str, Any]:
     """Every setting of the run, with autos resolved. Those that it has no use for are absent."""
     values = {name: settings[name] for name in names_in("data", "file")}
     values |= {name: getattr(experiment.plan, name) for name in PLANNED}
-    data = experiment.study.data
+    study = experiment.study
     if has_table(settings):
-        values |= {"x": data.x_names, "y": data.y_name}
+        values |= {"x": tuple(each.name for each in study.features), "y": study.target.name}
     named = ("tol", "start")  # None is a value for these: "off" and "random"
     return {
         name: _as_flag(name, value)

@@ -5,10 +5,12 @@ from functools import partial
 import streamlit as st
 
 from gd_core.datasets import GENERATED, insurance
+from gd_lab.feature import MAX_FEATURES
 from gd_lab.runs.sources import has_table
 from gd_lab.runs.study import Study
 from gd_lab.scenes.features import coefficient_names, slice_of
-from gd_lab.settings import MAX_FEATURES, Settings
+from gd_lab.settings import Settings
+from gd_lab.text.names import short
 from gd_lab.ui import compute, controls
 from gd_lab.ui.session import Session
 
@@ -20,16 +22,9 @@ EXAMPLES: dict[str, dict[str, object]] = {
 
 def choose(session: Session) -> None:
     settings = session.settings
-    offered, chosen = _columns(session)
-    if len(offered) > 1:
-
-        def use(columns: list[str]) -> None:
-            if settings["data"] == "file" and settings["y"] is None:  # the default y depends on x
-                session.change("y", compute.default_columns(settings)[1])
-            session.change("x", tuple(columns))
-
-        widget = controls.bind(session, "x", chosen, use) or {}
-        st.multiselect("x columns", offered, max_selections=MAX_FEATURES, wrap=False, **widget)
+    columns, chosen = _columns(settings)
+    if len(columns) > 1:
+        _pick_columns(session, columns, chosen)
     if len(chosen) < 2:
         controls.control(session, "degree", width=90)
     controls.control(session, "holdout", width=130)
@@ -41,22 +36,44 @@ def choose(session: Session) -> None:
             st.button(f"Try: {label.lower()}", on_click=session.adopt, args=(example,))
 
 
-def _columns(session: Session) -> tuple[list[str], list[str]]:
-    """The columns that can be x, and those that are."""
-    settings = session.settings
-    if settings["data"] == "file":
+def _columns(settings: Settings) -> tuple[dict[str, str | None], list[str]]:
+    """Every column but y, with why it cannot be x if it cannot. Then those that are x."""
+    if table := compute.table(settings):
         x, y = compute.default_columns(settings)
-        assert session.own_data.upload
-        columns, usual = session.own_data.upload.table.columns, [x]
-        names = [column.name for column in columns if column.kind != "text" and column.name != y]
+        columns, usual = {each.name: each.why_not for each in table.columns if each.name != y}, [x]
     else:
-        data = (
-            GENERATED[settings["data"]](2, 0, 0) if settings["data"] in GENERATED else insurance()
-        )
-        names = list(data.x_names)
-        usual = names[:1] if settings["degree"] > 1 else names
+        name = settings["data"]
+        names = list((GENERATED[name](2, 0, 0) if name in GENERATED else insurance()).x_names)
+        columns, usual = dict.fromkeys(names), names[:1] if settings["degree"] > 1 else names
     chosen = list(dict.fromkeys(settings["x"])) or usual
-    return list(dict.fromkeys(names + chosen)), chosen
+    return columns | {name: None for name in chosen if name not in columns}, chosen
+
+
+def _pick_columns(session: Session, why_not: dict[str, str | None], chosen: list[str]) -> None:
+    """Those that cannot be x come last in the list, each with its reason."""
+
+    def label(name: str) -> str:
+        return f"✗ {name} {why_not[name]}" if why_not[name] else name
+
+    def use(columns: list[str]) -> None:
+        settings, usable = session.settings, [name for name in columns if not why_not[name]]
+        for name in columns:
+            if name not in usable + chosen:
+                session.messages.append(f"“{short(name)}” cannot be x: it {why_not[name]}.")
+        if usable == chosen:
+            return
+        if has_table(settings) and settings["y"] is None:  # the default y depends on x
+            session.change("y", compute.default_columns(settings)[1])
+        session.change("x", tuple(usable))
+
+    st.multiselect(
+        "x columns",
+        sorted(why_not, key=lambda name: bool(why_not[name])),
+        format_func=label,
+        max_selections=MAX_FEATURES,
+        wrap=False,
+        **controls.bind(session, "x", chosen, use) or {},
+    )
 
 
 def choose_slice(session: Session, study: Study) -> None:

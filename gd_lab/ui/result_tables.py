@@ -1,4 +1,4 @@
-"""Below the fold: θ and the cost every so many steps, and predictions."""
+"""Below the fold: θ and the cost every so many steps, the coefficients and the scores."""
 
 import html
 from collections.abc import Iterable, Sequence
@@ -6,16 +6,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import streamlit as st
 
-from gd_lab.errors import InputError
 from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes.features import coefficient_names
-from gd_lab.text.names import short
 from gd_lab.text.numbers import number
-from gd_lab.text.prediction import prediction_rows
 from gd_lab.text.scores import score_cells
-from gd_lab.ui import controls
-from gd_lab.ui.markdown import escape_markdown
-from gd_lab.ui.session import current_session
 
 DIGITS = 10
 
@@ -41,19 +35,6 @@ def progress(run: Experiment) -> None:
     ]
     head = ["step", "intercept θ0", "slope θ1", "cost", "RMSE", "R²"]
     table("θ and the cost along the way", head, rows if run.steps else rows[-1:])
-
-
-def predictions(run: Experiment) -> None:
-    session, data = current_session(), run.study.data
-    example = "2024-12-31" if data.x_is_date else "any x"
-    controls.control(session, "at", placeholder=example, help=None, width=240)
-    try:
-        rows = prediction_rows(run, session.settings["at"], DIGITS)
-    except InputError as error:
-        st.error(escape_markdown(str(error)))
-        return
-    head = [short(data.x_names[0]), "this run", "exact"]
-    table(f"Predicted {short(data.y_name)}", head, rows)
 
 
 def coefficients(run: Experiment) -> None:

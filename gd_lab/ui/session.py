@@ -39,10 +39,10 @@ class Form:
         """Change one setting, and the others that must follow it."""
         self.adopt(edited(self.settings, self.resolved_plan, name, value))
 
-    def enter(self, name: str, text: str) -> None:
-        """Change a setting to what the text spells. A bad value leaves all as it was."""
+    def enter(self, name: str, *texts: str) -> None:
+        """Change a setting to what the texts spell. A bad value leaves all as it was."""
         try:
-            self.change(name, TABLE[name].parse([text]))
+            self.change(name, TABLE[name].parse(texts))
         except InputError as error:
             self.messages.append(str(error))
 

@@ -30,6 +30,7 @@ def experiment(query="", data=None):
             None,
             {},
             tuple(map(Feature, data.x_names)),
+            Feature(data.y_name),
         )
     return Experiment(study, record(study.problem, settings.plan, advise=False))
 

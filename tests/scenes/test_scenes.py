@@ -32,7 +32,14 @@ def closer(run, step):
 
 def study_of(x, y, name="x"):
     data = Dataset(np.array(x, float)[:, None], np.array(y, float), (name,))
-    return Study(data, Problem(data.x, data.y), None, {}, tuple(map(Feature, data.x_names)))
+    return Study(
+        data,
+        Problem(data.x, data.y),
+        None,
+        {},
+        tuple(map(Feature, data.x_names)),
+        Feature(data.y_name),
+    )
 
 
 def scene(view, query, study=None):

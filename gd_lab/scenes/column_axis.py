@@ -1,0 +1,31 @@
+"""The axis of one of the data's columns, labelled as the file writes its values."""
+
+import numpy as np
+
+from gd_core.arrays import Floats
+from gd_lab.feature import Feature
+from gd_lab.scenes.drawing import axis, escaped
+from gd_lab.scenes.scene import Json
+
+MOST_TICKS = 5
+# The gaps between a time's ticks, in units of its first field: round on a clock, then in tens.
+_SIXTIETHS = np.array([1, 2, 5, 10, 15, 30]) / 60
+GAPS = np.r_[
+    _SIXTIETHS / 60, _SIXTIETHS, 1, 2, 3, 6, np.outer(10.0 ** np.arange(1, 9), [1, 2, 5]).flat
+]
+
+
+def column_axis(column: Feature, window: Floats, title: str = "{}") -> Json:
+    """`title` is what to write around the column's name."""
+    name = escaped(column.name)
+    if column.kind == "category":
+        labels = [escaped(value, 24) for value in column.values]
+        return axis(title.format(name), window, tickvals=[0, 1], ticktext=labels)
+    if column.kind == "number":
+        return axis(title.format(name), window)
+    if column.kind == "time" and column.unit:
+        name += f" ({column.unit})"
+    gaps = GAPS if column.kind == "time" else GAPS[GAPS >= 1]
+    gap = gaps[gaps * MOST_TICKS >= np.ptp(window)].min(initial=max(gaps[-1], np.ptp(window)))
+    ticks = (gap * np.arange(np.ceil(window[0] / gap), window[1] / gap)).tolist()
+    return axis(title.format(name), window, tickvals=ticks, ticktext=list(map(column.show, ticks)))
