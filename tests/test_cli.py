@@ -6,6 +6,8 @@ import sys
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import root_mean_squared_error
 
 from gd_core.datasets import line
 from gd_lab import cli
@@ -184,3 +186,23 @@ def test_a_run_imports_none_of_the_slow_packages():
     done = subprocess.run(arguments, capture_output=True, check=True, encoding="utf-8")
     imported = {row.split("|")[-1].strip() for row in done.stderr.splitlines()}
     assert "numpy" in imported and not imported & {"streamlit", "pandas", "plotly", "numpy.ma"}
+
+
+def test_a_text_column_is_fitted_scored_and_exported_as_scikit_learn_would(facts, tmp_path):
+    random, path, script = np.random.default_rng(0), tmp_path / "birds.csv", tmp_path / "fit.py"
+    wing, kind = random.uniform(170, 230, 40).round(1), random.choice(["c", "a", "b"], 40)
+    mass = (40 * wing + 300 * (kind == "c") + random.normal(0, 200, 40)).round()
+    rows = (f"{w},{k},{m}" for w, k, m in zip(wing, kind, mass, strict=True))
+    path.write_text("\n".join(["wing,kind,mass", *rows]))
+    x = np.column_stack([wing, kind == "b", kind == "c"])
+    model = LinearRegression().fit(x, mass)
+
+    run = facts("--x wing --x kind --y mass --solver svd --cost half --file", path)
+    assert run["terms"] == ["wing", "kind = b", "kind = c"]
+    assert run["theta"] == pytest.approx([model.intercept_, *model.coef_])
+    assert run["r2"] == pytest.approx(model.score(x, mass))
+    assert run["rmse"] == pytest.approx(root_mean_squared_error(mass, model.predict(x)))
+    assert run["accuracy"] is None
+    assert facts("--file", path, "--export", script, *as_flags(run["settings"])) == run
+    printed = subprocess.check_output([sys.executable, script], text=True)
+    assert f"{model.coef_[2]:.8f}"[:6] in printed
