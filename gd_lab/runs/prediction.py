@@ -17,6 +17,16 @@ def by_feature(study: Study, row: Floats) -> list[Floats]:
     return np.split(row, np.cumsum(widths)[:-1])
 
 
+def first_row(study: Study) -> Floats:
+    """The data's first x, without the digits of a number that are far below its spread."""
+    row = study.data.x[0].copy()
+    spreads = by_feature(study, study.problem.fit.moments[1][1 : len(row) + 1])
+    for feature, part, spread in zip(study.features, by_feature(study, row), spreads, strict=True):
+        if feature.kind == "number":
+            part[0] = round(float(part[0]), max(0, 3 - int(np.floor(np.log10(spread[0])))))
+    return row
+
+
 def rows_at(study: Study, typed: Sequence[str]) -> Floats:
     """(n, k): the typed row, with the data's first row where nothing is typed.
 
@@ -26,7 +36,7 @@ def rows_at(study: Study, typed: Sequence[str]) -> Floats:
     texts = [text.strip() for text in typed[: len(features)]]
     if len(features) == 1 and not any(texts):
         return _examples(study)
-    parts = zip_longest(features, texts, by_feature(study, study.data.x[0]))
+    parts = zip_longest(features, texts, by_feature(study, first_row(study)))
     row = [feature.parse(text) if text else first for feature, text, first in parts]
     return np.concatenate(row)[None]
 

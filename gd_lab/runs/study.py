@@ -14,12 +14,14 @@ from gd_lab.errors import InputError
 from gd_lab.feature import Feature
 from gd_lab.runs import sources
 from gd_lab.settings import Settings, names_in
+from gd_lab.settings.value_types import Number
 
 if TYPE_CHECKING:
     from gd_lab.files import Table
 
 DRAWN = 1000  # rows; more than this are drawn as a sample
 MAX_NUMBERS = 25_000_000  # rows times x columns; a link may name one column many times
+AS_PRINTED = Number(-1e100, 1e100)  # built-in data has no file, so an x is typed as a setting is
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -95,7 +97,8 @@ def prepare(settings: Settings, table: "Table | None" = None, straight: bool = F
     _check_size(table.rows if table else settings["rows"], len(x))
     if table is None or not sources.has_table(settings):
         data = _built_in(settings, x)
-        features, target = tuple(map(Feature, data.x_names)), Feature(data.y_name)
+        features = tuple(Feature(name, read=AS_PRINTED.parse) for name in data.x_names)
+        target = Feature(data.y_name)
     else:
         from gd_lab.files import select  # pandas takes long to import, and only files need it
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from gd_lab.errors import InputError
 from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.prediction import first_row
 from gd_lab.runs.study import Study
 from gd_lab.text.names import short
 from gd_lab.text.prediction import as_written, prediction_rows
@@ -35,7 +36,7 @@ def draw(session: Session, run: Experiment) -> None:
 
 def _boxes(session: Session, study: Study) -> None:
     features, several = study.features, len(study.features) > 1
-    examples = as_written(study, study.data.x[0])
+    examples = as_written(study, first_row(study))
     typed = session.settings["at"][: len(features)]
     for i, (feature, example, text) in enumerate(zip_longest(features, examples, typed)):
         label = escape_markdown(short(feature.name)) if several else "Predict at"

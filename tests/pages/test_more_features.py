@@ -127,3 +127,16 @@ def test_predict_at_takes_and_shows_x_as_the_file_writes_it(page, cells, typed, 
     shown = page(name="your_data").upload(f"when;count\n{rows}".encode()).go("descend")
     row = shown.type("at", typed).tables[-1]
     assert (row[0], number(row[2])) == (written, pytest.approx(y))
+
+
+def test_built_in_data_takes_x_as_the_page_prints_numbers(page):
+    row = page("at=25,792.5").tables[-1]
+    assert number(row[2]) == pytest.approx(3.8115614991 + 3.2389235194 * 25792.5)
+
+
+def test_an_empty_box_stands_for_its_grey_value(page):
+    shown = page("data=houses", "more_features")
+    before = shown.tables[-1]
+    for key in ("at", "at-1", "at-2", "at-3"):
+        shown.type(key, shown.app.text_input(key).placeholder)
+    assert (shown.tables[-1], len(shown.url["at"])) == (before, 4)
