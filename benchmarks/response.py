@@ -9,18 +9,19 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 import numpy as np
+import pandas as pd
 from playwright.sync_api import Browser, Page, ViewportSize
 
 from benchmarks.harness import PLAYER, ROOT, caddy, chromium, free_port, serving, wait_for
 from benchmarks.report import Result
 
 SCREEN: ViewportSize = {"width": 1280, "height": 720}
-# From the key going down to the frame after the one in which the new run was drawn.
-STOPWATCH = """() => {
+# From an event, such as a key press, to the frame after the one in which the new run was drawn.
+STOPWATCH = """(event) => {
   const drawn = () => document.querySelector("[data-testid=player]")?.dataset.run
     ?? document.querySelector(".gtitle")?.textContent;
   const old = drawn();
-  window.took = new Promise((done) => addEventListener("keydown", ({ timeStamp }) => {
+  window.took = new Promise((done) => addEventListener(event, ({ timeStamp }) => {
     const look = () => (drawn() ?? old) === old
       ? requestAnimationFrame(look)
       : setTimeout(() => done(performance.now() - timeStamp));
@@ -40,7 +41,7 @@ def change(page: Page, eta: float) -> float:
     box = page.locator(".st-key-eta input")
     box.fill(f"{eta:.6g}")
     page.wait_for_timeout(200)
-    page.evaluate(STOPWATCH)
+    page.evaluate(STOPWATCH, "keydown")
     box.press("Enter")
     took: float = page.evaluate("window.took")
     page.wait_for_timeout(300)
@@ -125,6 +126,28 @@ def with_file(browser: Browser, url: str, rows: int) -> Page:
     return page
 
 
+def course_files(browser: Browser, url: str, suffix: str) -> tuple[float, float]:
+    """Milliseconds from picking a file of 200 rows to its picture, and for a change of η."""
+    data, descend = opened(browser, f"{url}your_data"), opened(browser, f"{url}?preset=batch")
+    finish(descend)
+    uploads, others = [], []
+    for seed in range(9):
+        content, values = io.BytesIO(), np.random.default_rng(seed).random((200, 5))
+        frame = pd.DataFrame(values.round(3), columns=list("abcde"))
+        (frame.to_csv if suffix == "csv" else frame.to_excel)(content, index=False)
+        data.evaluate(STOPWATCH, "change")
+        data.locator("input[type=file]").set_input_files(
+            {"name": f"course.{suffix}", "mimeType": "", "buffer": content.getvalue()}
+        )
+        uploads.append(data.evaluate("window.took"))
+        data.wait_for_timeout(700)
+        others.append(change(descend, 0.02 + seed / 50))
+        finish(descend)
+    for page in (data, descend):
+        page.context.close()
+    return median(uploads), median(others)
+
+
 def measure() -> Iterator[Result]:
     with ExitStack() as stack:
         scripts = ("app.py", "benchmarks/floor.py", "benchmarks/frames.py")
@@ -159,6 +182,11 @@ def measure() -> Iterator[Result]:
         }.items():
             sent = bytes_sent(browser, lab + path) / 1000
             yield Result(f"sent for one change: {what}", sent, "kB", at_most=300)
+
+        for suffix in ("csv", "xlsx"):
+            ours, usual = course_files(browser, lab, suffix)
+            detail = f"{ours:.0f} ms; a change of η {usual:.0f} ms"
+            yield Result(f"a course file drawn: {suffix}", ours / usual, "×", None, 3, detail)
 
         large, small = changes(*(with_file(browser, lab, rows) for rows in (10**6, 100)), rounds=3)
         detail = f"{large:.0f} ms; {small:.0f} ms with 100"

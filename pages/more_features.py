@@ -4,7 +4,16 @@ import streamlit as st
 
 from gd_lab.scenes import features
 from gd_lab.text import conditioning
-from gd_lab.ui import compute, model_controls, player, predictions, result_tables, verdict
+from gd_lab.ui import (
+    compute,
+    data_table,
+    left_out,
+    model_controls,
+    player,
+    predictions,
+    result_tables,
+    verdict,
+)
 from gd_lab.ui.session import current_session
 
 session = current_session()
@@ -27,3 +36,8 @@ with st.container(key="below"):
     result_tables.scores(run)
     result_tables.coefficients(run)
     predictions.draw(session, run)
+    if table := compute.table(session.settings):
+        left_out.show(session, run.study, table)
+        if (cells := st.expander("Choose the rows", key="rows-box", on_change="rerun")).open:
+            with cells:
+                data_table.show(session, table, run.study)

@@ -2,29 +2,36 @@
 
 import streamlit as st
 
+from gd_lab.runs.sources import has_table
 from gd_lab.scenes import stills
-from gd_lab.ui import compute, data_table, page_shell, player, uploads
+from gd_lab.ui import compute, data_table, file_choices, left_out, page_shell, player, uploads
 from gd_lab.ui.session import current_session
 
 session = current_session()
 left, right = st.columns(2, gap="medium")
+table = study = None
 
 with left:
     uploads.ask(session, "data")
-    st.caption(
-        "Your data stays in the server's memory for this visit. It is never saved or shared."
-    )
-    data_table.show(session)
 
 with right:
-    is_own = session.settings["data"] == "file"
     choices = st.container()
     with page_shell.catching_input_errors(session):
+        table = compute.table(session.settings)
         study = compute.main_run(session.settings).study
-        data_table.rows_used(study)
+        left_out.show(session, study, table)
         player.play(stills.data_alone(study))
         if st.button("Watch the descent", type="primary", icon=":material/play_arrow:"):
             session.go_to("descend")
-    if is_own and session.own_data.upload:
-        with choices:
-            uploads.choose_columns(session)
+
+if table:
+    with choices:
+        file_choices.choose_columns(session, table)
+        offer = not study and file_choices.x_is_category(session, table)
+        if offer and st.button("Fit it on More features", type="primary"):
+            session.go_to("more_features")
+    with left:
+        data_table.show(session, table, study)
+elif not has_table(session.settings):
+    with left:
+        data_table.show_built_in(session)

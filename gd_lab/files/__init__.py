@@ -11,6 +11,7 @@ array([1.5, 2.5])
 """
 
 from gd_lab.files.columns import Ambiguous, Column
+from gd_lab.files.extents import unpacked_size
 from gd_lab.files.limits import (
     MAX_BYTES,
     MAX_CELLS,
@@ -40,4 +41,5 @@ __all__ = [
     "edited",
     "read",
     "select",
+    "unpacked_size",
 ]

@@ -19,10 +19,18 @@ _CELL_BYTES = 20  # the least that a filled cell takes in an .xlsx sheet
 OnElement = Callable[[str, dict[str, str]], None]
 
 
+def unpacked_size(data: bytes) -> int:
+    """The bytes in a zipped workbook, or 0 for any other file."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return sum(member.file_size for member in archive.infolist())
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return 0
+
+
 def check_zip(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        size = sum(member.file_size for member in archive.infolist())
-        if size > MAX_UNPACKED_BYTES:
+        if (size := unpacked_size(data)) > MAX_UNPACKED_BYTES:
             raise InputError(
                 f"The workbook unpacks to {size / 2**20:,.0f} MB. "
                 f"The limit is {MAX_UNPACKED_BYTES // 2**20} MB. Save the sheet as CSV."

@@ -1,6 +1,7 @@
 """Where the rows come from: built-in data, the visitor's file, a link's table or a class file."""
 
 import threading
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,6 +42,17 @@ def table_of(settings: Settings, own: "Table | None" = None) -> "Table | None":
         )
     if isinstance(table, str):
         raise InputError(f"The class file “{settings['data']}” cannot be used. {table}")
+    return table
+
+
+def usable_table(content: bytes, sheet: str | None, encoding: str | None, turn: bool) -> "Table":
+    """A new file's table. It is refused at once if it gives no fit, so as not to replace one."""
+    from gd_lab import files  # pandas takes long to import, and only tables need it
+
+    table = files.read(content, sheet, encoding, turn)
+    if not table.offers_turn:
+        with suppress(files.Ambiguous):
+            files.select(table)
     return table
 
 

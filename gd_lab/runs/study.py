@@ -1,6 +1,5 @@
 """Settings and a table -> the data to fit, with its exact answer."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -74,19 +73,6 @@ def sample(m: int, most: int) -> Ints:
 def identity(settings: Settings) -> tuple[Any, ...]:
     """Every value that `prepare` looks at, to cache a study by."""
     return tuple(settings[name] for name in names_in("data", "file") if name != "preset")
-
-
-def usable_table(
-    content: bytes, sheet: str | None, encoding: str | None = None, turn: bool = False
-) -> "Table":
-    """A file's table. It is refused at once if no sheet, column or format could give a fit."""
-    from gd_lab import files  # pandas takes long to import, and only files need it
-
-    table = files.read(content, sheet, encoding, turn)
-    if sheet or len(table.sheets) < 2:
-        with suppress(files.Ambiguous):
-            files.select(table)
-    return table
 
 
 def prepare(settings: Settings, table: "Table | None" = None, straight: bool = False) -> Study:

@@ -19,15 +19,16 @@ def edited(settings: Settings, used: Plan | None, name: str, value: Any) -> Sett
         return Settings().changed(**view, preset=value)
     if name == "data":
         return settings.without(*TIED_TO_THE_DATA, *names_in("file"), "degree").changed(data=value)
-    if name in ("sheet", "x", "y"):
-        settings = settings.without(
-            *TIED_TO_THE_DATA, *(names_in("file") if name == "sheet" else ())
-        )
+    if name in ("sheet", "turn", "x", "y"):
+        outdated = {"sheet": names_in("file"), "turn": ("x", "y", "skip", "keep")}
+        settings = settings.without(*TIED_TO_THE_DATA, *outdated.get(name, ()))
         if name == "x" and len(value) > 1:
             settings = settings.without("degree")
     elif name == "degree" and "start" in settings.given:
         settings = settings.without("start")
-    elif name == "rows":
+    elif name == "encoding" and not "".join((*settings["x"], settings["y"] or "")).isascii():
+        settings = settings.without(*TIED_TO_THE_DATA, "x", "y")  # their names are about to change
+    elif name in ("rows", "skip", "keep"):
         settings = settings.without("point")
     elif name == "schedule":
         settings = settings.without(*(SCHEDULES[value].unused_rates if value else RATES))
@@ -40,3 +41,13 @@ def edited(settings: Settings, used: Plan | None, name: str, value: Any) -> Sett
         if len(value) > MAX_POINTS:
             raise InputError(f"At most {MAX_POINTS} points can be moved or added.")
     return settings.changed(**{name: value})
+
+
+def with_new_file(settings: Settings, link: Settings) -> Settings:
+    """Nothing chosen for other data stays. The run that a link asked for does, unless changed."""
+    asked = {
+        name: value
+        for name, value in link.given.items()
+        if name in names_in("run") and settings[name] == value
+    }
+    return edited(settings, None, "data", "file").changed(**asked)

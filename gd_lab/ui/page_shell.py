@@ -11,7 +11,7 @@ import streamlit as st
 from gd_lab.errors import InputError
 from gd_lab.server import streamlit_internals
 from gd_lab.settings import Settings
-from gd_lab.ui import compute, player, share, sidebar, uploads
+from gd_lab.ui import compute, own_table, player, share, sidebar, tab_storage, uploads
 from gd_lab.ui.controls import buttons, control, rate_slider
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.page_table import PAGES
@@ -37,7 +37,9 @@ def draw_around(session: Session) -> Iterator[None]:
     st.html(f"<style>{_file('page.css')}{_file('present.css') * session.presenting}</style>")
     bar = st.container(key="bar", horizontal=True, vertical_alignment="center", wrap=False)
     notices = session.rerun.progress_box = st.container(key="notices")
-    uploads.read_pending(session)
+    own_table.refresh(session)
+    with st.container(key="tab"):
+        tab_storage.exchange(session)
     with catching_input_errors(session):
         yield
     if session.messages:
@@ -89,10 +91,7 @@ def catching_input_errors(session: Session) -> Iterator[None]:
 
 def _show_error(session: Session, error: InputError) -> None:
     if isinstance(error, compute.NoFile):
-        st.info(
-            "**Add your file to go on.** A file is kept only in memory, for the length of a "
-            "visit. So after a link, a reload or a restart of the server, it is needed again."
-        )
+        uploads.say_file_is_needed(session)
         if not session.page.has_uploader:
             uploads.ask(session, "page")
     elif isinstance(error, compute.Stopped):

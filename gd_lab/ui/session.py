@@ -14,8 +14,8 @@ from gd_lab.runs.experiment import Experiment
 from gd_lab.server import streamlit_internals
 from gd_lab.server.cache import MB, Cache
 from gd_lab.server.streamlit_internals import Container
-from gd_lab.server.visitor_data import VisitorData
-from gd_lab.settings import TABLE, Settings, names_in
+from gd_lab.server.visitor_data import VisitorData, choices_in
+from gd_lab.settings import TABLE, Settings, from_query
 from gd_lab.settings.edits import edited
 from gd_lab.ui.page_table import PAGES, Page
 
@@ -73,6 +73,17 @@ class Rerun:
 
 
 @dataclass
+class Tab:
+    """What is known of the storage in the visitor's browser tab."""
+
+    answered: bool = False
+    stores: bool = True  # false once the browser has refused
+    holds: str | None = ""  # the digest of its file, empty for none; None if that must be sent anew
+    news: bool = False  # its last answer changes what the page shows
+    messages: list[str] = field(default_factory=list)  # on the screen when that answer came
+
+
+@dataclass
 class Session(Form):
     own_data: VisitorData = field(kw_only=True)
     page: Page = PAGES[0]
@@ -86,24 +97,33 @@ class Session(Form):
     answered: int = 0  # the serial number of the player's last request that has been carried out
     cancelled_job: Hashable = None  # the key of the long job whose Cancel button was pressed
     upload_count: int = 0  # part of the uploaders' keys, so that each file gets an empty one
-    table_edited: bool = False  # the table editor holds a change that is not yet in the upload
+    editor_count: int = 0  # part of the table editor's key, so that it can be started afresh
+    # Settings that stand in for a URL's. Written to it, they would keep Back from going further.
+    stand_in: Settings | None = None
+    tab: Tab = field(default_factory=Tab)
+    link: Settings = field(default_factory=Settings)  # as the visitor's URL last gave them
     attempt: Attempt = field(default_factory=Attempt)
     # The link's table and the class's files that were shown, each with the choices made for it.
     handed: dict[str, dict[str, Any]] = field(default_factory=dict)
     link_cache: Cache = field(default_factory=lambda: Cache(4 * MB))  # results on a link's table
 
     def adopt(self, settings: Settings) -> None:
+        work = self.own_data.work
+        is_new = self.settings["data"] != "file" or choices_in(settings) != choices_in(
+            self.settings
+        )
+        if work and settings["data"] == "file" and is_new:
+            self.own_data.claim(settings, work.digest)
         self.settings, self.changed_by_control = settings, True
         self.before_drag = self.cancelled_job = None
 
     def change(self, name: str, value: Any) -> None:
-        """A file's chosen columns are remembered while other data is shown."""
-        upload = self.own_data.upload
-        if upload and self.settings["data"] == "file":
-            upload.choices = {each: self.settings[each] for each in names_in("file")}
+        """A file, or one of its sheets, comes back with the choices that were made for it."""
         super().change(name, value)
-        if upload and (name, value) == ("data", "file"):
-            self.adopt(self.settings.changed(**upload.choices))
+        work = self.own_data.work
+        if work and work.choices and self.settings["data"] == "file" and name in ("data", "sheet"):
+            query = work.choices.get(value, "") if name == "sheet" else [*work.choices.values()][-1]
+            self.adopt(self.settings.changed(**from_query(query).given))
 
     @property
     def chosen(self) -> Settings:

@@ -1,17 +1,20 @@
 """The sidebar: the data and the solver, with only the controls that this solver uses."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from gd_core import Plan
 from gd_core.datasets import GENERATED
 from gd_core.rules import RULES
 from gd_core.schedules import SCHEDULES
+from gd_lab.errors import InputError
 from gd_lab.runs import race
 from gd_lab.settings import MAX_PINS
 from gd_lab.text.names import short
 from gd_lab.text.numbers import number
 from gd_lab.text.sentences import rate
-from gd_lab.ui import data_picker, uploads
+from gd_lab.ui import compute, data_picker, file_choices, uploads
 from gd_lab.ui.controls import buttons, control, rate_slider
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import Form, Session
@@ -67,14 +70,16 @@ def _rate(session: Session, plan: Plan) -> None:
 
 def _data(session: Session) -> None:
     data_picker.draw(session)
-    upload = session.own_data.upload
-    if session.settings["data"] != "file" or session.page.has_uploader:
+    if session.page.has_uploader:
         return
-    label = escape_markdown(short(upload.name, 24)) if upload else "Upload or paste"
-    with st.popover(label, icon=":material/upload:", width="stretch"):
-        uploads.ask(session, "sidebar")
-    if upload:
-        uploads.choose_columns(session)
+    if session.settings["data"] == "file":
+        upload = session.own_data.upload
+        label = escape_markdown(short(upload.name, 24)) if upload else "Upload or paste"
+        with st.popover(label, icon=":material/upload:", width="stretch"):
+            uploads.ask(session, "sidebar")
+    with suppress(InputError):  # the page says why there is no table
+        if table := compute.table(session.settings):
+            file_choices.choose_columns(session, table)
 
 
 def pin_button(session: Session, key: str = "pin") -> None:

@@ -1,20 +1,14 @@
-"""Taking in a visitor's file or pasted cells, and choosing from its columns."""
-
-from functools import partial
+"""Taking in a visitor's file or pasted cells."""
 
 import streamlit as st
 
-from gd_lab.errors import InputError
-from gd_lab.runs.study import usable_table
 from gd_lab.server import streamlit_internals
 from gd_lab.server.upload_limit import REFUSED
-from gd_lab.server.visitor_data import NO_ROOM, Upload
-from gd_lab.settings.edits import edited
+from gd_lab.server.visitor_data import NO_ROOM
 from gd_lab.text.names import short
-from gd_lab.ui import compute, controls
+from gd_lab.ui import tab_storage
+from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import Session
-
-SMALL = 500_000  # bytes of text that the server reads without a subprocess
 
 
 def ask(session: Session, place: str) -> None:
@@ -30,6 +24,7 @@ def ask(session: Session, place: str) -> None:
         on_change=_pasted,
         args=(session, cells),
     )
+    st.caption(tab_storage.promise(session))
 
 
 def _uploaded(session: Session, key: str) -> None:
@@ -47,65 +42,25 @@ def _pasted(session: Session, key: str) -> None:
         session.own_data.unread = ("Pasted cells", text.encode(errors="replace"))
 
 
-def read_pending(session: Session) -> None:
-    """Read the file that has arrived, or the chosen sheet. If that fails, nothing changes."""
-    own_data, settings = session.own_data, session.settings
-    old, wants_file = own_data.upload, settings["data"] == "file"
-    if own_data.unread:
-        # A link or a reload may name a sheet before there is a file. That choice still holds.
-        (name, data), sheet = own_data.unread, settings["sheet"] if wants_file and not old else None
-    elif wants_file and old and old.workbook and settings["sheet"] not in (None, old.table.sheet):
-        name, data, sheet = old.name, old.workbook, settings["sheet"]
+def say_file_is_needed(session: Session) -> None:
+    """Why there is no picture, where the settings are for a file and none has been read."""
+    work = session.own_data.work
+    name = f"“{escape_markdown(short(work.name, 40))}”" if work else ""
+    if work and work.content is None:
+        why = f"This tab could not hold {name}. Add it again, and your choices are back too."
+    elif work:
+        why = f"This tab holds {name}, but these choices were not made for it."
     else:
-        return
-    fresh = bool(own_data.unread)
-    try:
-        own_data.keep(_read(name, data, sheet))
-    except InputError as error:
-        own_data.unread = session.cancelled_job = None
-        refused = name if fresh else str(sheet)
-        session.messages.append(f"“{short(refused, 60)}” was not loaded. {error}")
-        if sheet:
-            session.adopt(settings.changed(sheet=old.table.sheet if old else None))
-        return
-    assert own_data.upload
-    session.upload_count += 1
-    if fresh and (old or not wants_file):
-        settings = edited(settings, None, "data", "file")
-    session.adopt(settings.changed(sheet=own_data.upload.table.sheet if sheet else None))
+        why = "A link holds the settings, but never the file."
+    with st.container(key="file-needed"):
+        st.info(f"**Add your file to go on.** {why}")
+        if work and work.content:
+            args = (session.settings, work.digest)
+            st.button(f"Use {name}", on_click=session.own_data.claim, args=args)
 
 
-def _read(name: str, data: bytes, sheet: str | None) -> Upload:
-    heavy = len(data) > SMALL or data.startswith(b"PK")  # a small workbook may unpack to a lot
-    table = compute.with_progress(
-        partial(usable_table, data, sheet), "Reading the file", "file", heavy
-    )
-    return Upload(name, table, data if len(table.sheets) > 1 else b"")
-
-
-def choose_columns(session: Session) -> None:
-    """The sheet, x and y, and how doubtful cells are read."""
-    assert session.own_data.upload
-    table, settings = session.own_data.upload.table, session.settings
-    if len(table.sheets) > 1:
-        controls.menu(session, "sheet", list(table.sheets), table.sheet)
-    try:
-        x, y = compute.default_columns(settings)
-    except InputError:  # the page says why
-        x = y = ""
-
-    def choose(name: str, column: str) -> None:
-        # The default x depends on y, and y on x. Fix both, so that only the chosen one changes.
-        session.adopt(settings.changed(x=(settings["x"] or (x,)) if x else (), y=y or None))
-        session.enter(name, column)
-
-    names = [column.name for column in table.columns if column.kind != "text"]
-    with st.container(horizontal=True, wrap=False):
-        for name, column in (("x", x), ("y", y)):
-            controls.menu(session, name, names, column, partial(choose, name))
-    for name in (
-        "dates",
-        "decimal",
-    ):  # so that an answer on how to read them can be undone
-        if settings[name]:
-            controls.control(session, name, help=None)
+def forget(session: Session) -> None:
+    """Drop the file, on the server and in the tab."""
+    session.own_data.keep(None, None)
+    session.tab.holds = None
+    session.change("data", "file")

@@ -32,6 +32,7 @@ def synced_session(page: Page, scripts: dict[str, st.Page]) -> Iterator[Session]
     session.page, session.last_page_name = page, page.name
     if changed := _visitor_changed_url(url, session):
         session.settings, messages = parse(url)
+        session.link = session.settings
         session.messages += messages
     if changed or rerun.arrived:
         session.settings = session.chosen
@@ -45,7 +46,8 @@ def synced_session(page: Page, scripts: dict[str, st.Page]) -> Iterator[Session]
         # a newer one may have taken its place, and must stay.
         if session.rerun is rerun:
             session.rerun = Rerun()
-    if session.before_drag is None and session.settings is not session.opening:
+    unwritten = session.settings is session.opening or session.settings is session.stand_in
+    if session.before_drag is None and not unwritten:
         _write_url(session, page.in_link(session.settings).texts)
     session.changed_by_control = False
 

@@ -73,40 +73,6 @@ def test_names_from_a_file_stay_text(open_tab):
     assert not [url for url in tab.requests if "//a.test" in url.partition("?")[0]]
 
 
-def test_a_cell_can_be_edited_in_place(open_tab):
-    tab = open_tab("your_data")
-    tab.page.get_by_label("Or paste cells").fill("a\tb\n1\t2\n2\t4\n3\t6")
-    tab.redrawn(tab.page.get_by_label("Or paste cells").blur)
-    grid = tab.page.get_by_test_id("stDataFrame").bounding_box()
-    for row, value in ((3, "30"), (2, "16")):
-        tab.page.mouse.click(grid["x"] + grid["width"] - 40, grid["y"] + 33 * row + 16)
-        tab.page.wait_for_timeout(300)
-        tab.page.keyboard.press("Enter")
-        tab.page.locator("#portal input, #portal textarea").fill(value)
-        tab.redrawn(lambda: tab.page.keyboard.press("Enter"))
-    tab.press("Watch the descent")
-    tab.says("b = −12 + 14 × a")
-
-
-def test_a_row_can_be_added_to_a_table_that_had_gaps(open_tab):
-    tab = open_tab("your_data")
-    tab.redrawn(lambda: tab.upload("a.csv", b"a,b\n1,2\n\n2,4\n3,6\n"))
-    table = tab.page.get_by_test_id("stDataFrame")
-    table.locator("canvas").first.wait_for()
-    grid = table.bounding_box()
-    tab.page.mouse.click(grid["x"] + 90, grid["y"] + 33 * 4 + 16)  # the empty row at the end
-    for x, value in ((90, "4"), (grid["width"] - 40, "18")):
-        tab.page.wait_for_timeout(500)
-        tab.page.mouse.click(grid["x"] + x, grid["y"] + 33 * 4 + 16)
-        tab.page.wait_for_timeout(300)
-        if not tab.page.locator("#portal input").count():
-            tab.page.keyboard.press("Enter")
-        tab.page.locator("#portal input").fill(value)
-        tab.page.keyboard.press("Enter")
-    tab.says("4 rows used")
-    tab.says("a.csv: 4 rows")
-
-
 def test_controls_show_the_values_in_use_on_every_page(open_tab):
     tab = open_tab("your_data")
     tab.redrawn(lambda: tab.upload("a.csv", b"a,b,c\n1,2001,3\n2,2004,1\n4,2003,9\n"))
@@ -148,11 +114,12 @@ def test_a_long_run_from_a_link_can_be_stopped(open_tab, server):
     assert psutil.Process(server.process.pid).children() == []
 
 
-def test_a_restart_of_the_server_loses_nothing_but_the_upload(open_tab):
+def test_a_restart_of_the_server_loses_nothing(open_tab):
     with serving() as first:
         owner = open_tab(f"{first.url}?data=file", ready=False)
         owner.upload("mine.csv", line(3))
         owner.says("× hours")
+        owner.page.wait_for_function("sessionStorage['gd-lab-file']")
         tab = open_tab(f"{first.url}?solver=sgd&epochs=2000")
         tab.redrawn(lambda: tab.type("t0", "7"))
         tab.has_in_url("t0=7")
@@ -162,13 +129,12 @@ def test_a_restart_of_the_server_loses_nothing_but_the_upload(open_tab):
     tab.page.wait_for_timeout(2500)
     assert tab.step > step
     with serving(port=first.port):
-        owner.page.get_by_text("Add your file to go on").wait_for(timeout=70_000)
-        assert owner.player.count() == 0
-        tab.page.wait_for_selector("[data-test-connection-state=CONNECTED]", timeout=70_000)
+        for each in (tab, owner):
+            each.page.wait_for_selector("[data-test-connection-state=CONNECTED]", timeout=70_000)
         assert (tab.ready().page.url, tab.attribute("run")) == (url, run)
         tab.redrawn(lambda: tab.type("epochs", "3"))
         tab.has_in_url("t0=7")
-        owner.upload("mine.csv", line(3))
+        owner.ready().redrawn(lambda: owner.type("epochs", "500"))
         owner.says("+ 3 × hours")
 
 

@@ -99,6 +99,7 @@ def test_an_upload_and_its_download_reach_the_visitors_own_replica(site, visit):
     for _ in range(12):
         assert tab.page.request.get(download.value.url).body() == saved
 
+    tab.page.evaluate("sessionStorage.clear()")  # as in any other tab
     tab.page.goto(link)
     tab.says("Add your file to go on")
     assert tab.page.url.startswith(site.url)

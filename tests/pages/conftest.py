@@ -62,9 +62,13 @@ class Page:
     def controls(self):
         return {key for part in self.app.sidebar if (key := getattr(part, "key", None))}
 
+    def components(self, name):
+        parts = self.app.get("bidi_component")
+        return [part for part in parts if part.proto.component_name == name]
+
     @property
     def scene(self):
-        (player,) = self.app.get("bidi_component")
+        (player,) = self.components("player")
         return json.loads(player.proto.bytes)
 
     @property

@@ -9,7 +9,8 @@ from gd_lab.server import visitor_data
 
 
 def upload():
-    return visitor_data.Upload("a.csv", files.read(b"x,y\n1,2\n2,5\n3,4\n"))
+    table = files.read(b"x,y\n1,2\n2,5\n3,4\n")
+    return visitor_data.Upload("a.csv", {}, table, {}, table)
 
 
 def test_all_uploads_together_are_bounded_and_a_refusal_loses_nothing(monkeypatch):
@@ -21,19 +22,19 @@ def test_all_uploads_together_are_bounded_and_a_refusal_loses_nothing(monkeypatc
     )
     room = visitor_data.uploaded_bytes() + 1.5 * mine.nbytes
     monkeypatch.setattr(visitor_data, "byte_limit", lambda: room)
-    first.keep(upload())
-    first.keep(mine)  # it takes the place of the first, so there is room
+    first.keep(None, upload())
+    first.keep(None, mine)  # it takes the place of the first, so there is room
     with pytest.raises(InputError, match="no room"):
-        second.keep(upload())
+        second.keep(None, upload())
     assert first.upload is mine
 
 
 def test_an_upload_is_freed_once_its_visitor_has_been_gone_a_while():
     here, gone = visitor_data.VisitorData("here"), visitor_data.VisitorData("gone")
     for visitor in (here, gone):
-        visitor.keep(upload())
+        visitor.keep(visitor_data.Work("a.csv", "digest", b"x,y"), upload())
     table = weakref.ref(gone.upload.table)
     assert "gone" not in visitor_data.free_departed(lambda session: session != "gone", grace=60)
     assert visitor_data.free_departed(lambda session: session != "gone", grace=0) == ["gone"]
-    assert table() is None
+    assert (table(), gone.work) == (None, None)
     assert here.upload
