@@ -30,6 +30,7 @@ _MISSING = re.compile(
 # The accounting format of a spreadsheet shows zero as a dash beside the currency.
 _NOUGHT = re.compile(r"R?[$€£¥]\s*-|-\s*€")
 _ZEROED = bytes.maketrans(b"123456789", b"000000000")
+_PIECE = 2**16  # cells that are read at once, to stay in the processor's cache
 _LONGEST = 80  # characters in a value
 _MOST_SHAPES = 2_000  # a column with more is text, and its rarer shapes are not looked at
 
@@ -53,7 +54,7 @@ def parse(text: pa.Array) -> Cells:
         wide = pc.match_substring_regex(bare, "[０-９]")
         bare = pc.if_else(wide, pc.utf8_normalize(bare, "NFKC"), bare)
     shapes = _shapes(bare)
-    codes, count = as_numpy(shapes.indices).astype(np.intp), len(shapes.dictionary)
+    codes, count = as_numpy(shapes.indices), len(shapes.dictionary)
     commonest = np.argsort(-np.bincount(codes))[:_MOST_SHAPES]
 
     kinds = np.full(count, WORD, np.int8)
@@ -66,11 +67,13 @@ def parse(text: pa.Array) -> Cells:
         elif kinds[code] == NUMBER:
             first[codes == code] = second[codes == code] = 0
     for form, its_codes in forms.items():
-        rows = np.isin(np.arange(count), its_codes)[codes]
-        with np.errstate(over="ignore"):
-            first[rows], second[rows] = form.read(bare.filter(rows))
+        rows = np.flatnonzero(np.isin(np.arange(count), its_codes).take(codes))
+        for start in range(0, len(rows), _PIECE):
+            piece = rows[start : start + _PIECE]
+            with np.errstate(over="ignore"):
+                first[piece], second[piece] = form.read(bare.take(piece))
 
-    kinds, infinite = kinds[codes], np.isinf(first) | np.isinf(second)
+    kinds, infinite = kinds.take(codes), np.isinf(first) | np.isinf(second)
     kinds[infinite], first[infinite], second[infinite] = MISSING, np.nan, np.nan
     return Cells(text, kinds, first, second)
 

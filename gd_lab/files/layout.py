@@ -100,7 +100,7 @@ def find_layout(grid: Grid, cells: Sequence[Cells]) -> Layout | None:
     alike = rows.records & ~inside & ~named
     alike[alike] = (rows.kinds[alike][:, columns] >= NUMBER).all(axis=1)
     left_out = {
-        "it names the columns": named,
+        "taken as the header": named & (rows.values == len(columns)),
         "outside the largest table": alike,
         "commented out": inside & rows.commented,
         "cells do not line up with the columns": inside & rows.misfit & ~rows.commented,
@@ -192,7 +192,9 @@ def _names_columns(rows: Rows, records: Ints) -> bool:
     kinds, columns = rows.kinds[first], rows.value_columns(rest)
     if not columns.any():
         return False
-    if _is_units(rows, first):
+    # Some programs start with the table's size.
+    is_size = first in rows.grid.uneven and rows.cells[0].first[first] == len(records) - 1
+    if _is_units(rows, first) or (is_size and not _has_names(rows, first - 1)):
         return True
     numbers = rows.numbers(records[:_SAMPLE], columns)
     top, below = numbers[0], numbers[1:]
@@ -205,7 +207,11 @@ def _names_columns(rows: Rows, records: Ints) -> bool:
         for at in np.flatnonzero(columns & (kinds > MISSING))
         if kinds[at] not in rows.kinds[rest, at]
     ]
-    if len(strange) > 1 or (strange and strange[0] == 0) or _are_years(rows, records):
+    if (
+        len(strange) > 1
+        or (strange and (strange[0] == 0 or not columns[0]))
+        or _are_years(rows, records)
+    ):
         return True
     if strange:  # one odd word is a name only if the numbers beside it are unlike their columns
         return bool(np.sum((top % 1 == 0) & (below % 1 > 0).any(axis=0)) * 2 > len(top))
@@ -240,4 +246,8 @@ def _header(rows: Rows, start: int, columns: Mask, numeric: list[int]) -> list[i
         if rows.commented[top - 1] and not _is_units(rows, top):
             break
         top -= 1
-    return [row for row in range(top, start) if row in numeric or row == main or names(row)]
+    # A lone word under the names is a section's title, unless it is a unit or pandas' Date.
+    lone = [
+        row for row in range(main, start) if _is_units(rows, row) or rows.grid.row(row)[0] == "Date"
+    ]
+    return [row for row in range(top, start) if row in (*numeric, main, *lone) or names(row)]

@@ -77,7 +77,8 @@ def respelling(name: str, cells: Cells) -> Respelling | None:
         return _SCHOOL_YEARS if spans else None
     if all_like(r"\d\d[-/.]\d\d[-/.]\d\d"):
         usual, other = parse(text), _YEAR_FIRST.parse(text)
-        return _YEAR_FIRST if 10 * _step(other.first) < _step(usual.first, usual.second) else None
+        runs = [_in_order(days) for days in (usual.first, usual.second, other.first)]
+        return _YEAR_FIRST if len(written) > 3 and runs == [False, False, True] else None
     if all_like(r"[^\W\d]+\.?[-/](0[1-9]|[12]\d|3[01])") and DATE in cells.kinds:
         same_month = [a[:3] == b[:3] for a, b in pairwise(written)]
         return NO_YEAR if np.mean(same_month) >= 0.5 else None
@@ -88,7 +89,5 @@ def respelling(name: str, cells: Cells) -> Respelling | None:
     return None
 
 
-def _step(*readings: Floats) -> float:
-    """The usual step from one date to the next, in the reading that makes it least."""
-    steps = [np.median(np.abs(np.diff(days))) for days in readings if np.isfinite(days).all()]
-    return float(min(steps, default=np.inf))
+def _in_order(days: Floats) -> bool:
+    return bool(abs(np.sign(np.diff(days)).sum()) == len(days) - 1)

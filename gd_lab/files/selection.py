@@ -164,9 +164,9 @@ def _rows(
             leave_out(f"{name} is missing, written {code:g}", (values[column] == code) & guessable)
     for row in numbers[used & guessable & np.isin(numbers, table.doubtful)].tolist():
         raise Ambiguous(
-            f"Row {row} holds the sum of other rows. Is it a total, or data?",
+            f"Row {row} looks like a summary of other rows. Is it one, or is it data?",
             {
-                f"Row {row} is a total": {"skip": (*skip, row)},
+                f"Row {row} is a summary": {"skip": (*skip, row)},
                 f"Row {row} is data": {"keep": (*keep, row)},
             },
         )

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from gd_lab.files.cells import WORD, is_value, kind_of
 
-_WORD = re.compile(r'"[^"]*"(?!\S)|\S+')
-# The same, but with what belongs together: $ 5, 5 %, speed (m/s), and a date with its time.
+# $ 5, 5 % and 2:30 PM are one word each.
+_WORD = re.compile(r'"[^"]*"(?!\S)|(?:[$€£] )?\S+(?:(?<=\d) (?:[%€]|[AP]M)(?!\S))?')
+# These may be one cell too: speed (m/s), and a date with its time.
 _GROUP = re.compile(r'"[^"]*"(?!\S)|(?:[$€£] )?\S+(?: (?:[%€]|[AP]M|\d+:[\d:]+|[(\[]\S*)(?!\S))*')
 _LEAD = re.compile(r"\s*(?:[#%!]+|//|[A-Za-z]+:)\s+")
 _REMARK = re.compile(r"(?<=\d)\s+#\s.*")

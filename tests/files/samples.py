@@ -36,8 +36,8 @@ def each(**files):
     return pytest.mark.parametrize("file", files.values(), ids=files)
 
 
-def table_of(file, sheet=None):
-    return read(file.encode() if isinstance(file, str) else file, sheet)
+def table_of(file, sheet=None, **settings):
+    return read(file.encode() if isinstance(file, str) else file, sheet, **settings)
 
 
 def points(file, x="hours", y="score", **settings):

@@ -47,7 +47,7 @@ BAD = {
     "word": (compound("WordDocument"), "not a workbook"),
     "web page": (b"<!DOCTYPE html>\n<p>1 2</p>\n", "web page"),
     "json": (b'[{"x": 1, "y": 2},\n{"x": 2, "y": 4}]', "JSON"),
-    "binary": (bytes(range(256)) * 4, "not text or a workbook"),
+    "binary": (bytes(range(256)) * 4, "No table of numbers"),
     "cut xlsx": (xlsx(Data=ROWS)[:-200], "damaged"),
     "cut xls": (xls(Data=ROWS)[:900], "damaged"),
     "cut ods": (ods(Data=ROWS)[:-50], "damaged"),
@@ -65,7 +65,7 @@ BAD = {
     "one column": (b"x\n1\n2\n3\n", "two numbers"),
     "one column of numbers": (b"name,age\nAnn,20\nBo,21\n", "only numbers here are in “age”"),
     "one row": (b"x,y\n1,2\n", "Only one row"),
-    "no whole row": (b"x,y\n1,\n,2\n3,\n,4\n", "No row"),
+    "no whole row": (b"x,y\n1,NA\nNA,2\n3,NA\nNA,4\n", "No row"),
     "constant x": (b"x,y\n3,1\n3,2\n3,5\n", "“x” is constant"),
 }
 

@@ -57,3 +57,11 @@ def test_a_real_file_can_be_fitted_with_no_choices_made(entry):
     chosen = select(table)
     assert (*chosen.x_names, chosen.y_name) == default_columns(table)
     assert len(chosen.y) > table.rows / 2
+
+
+@each([entry for entry in ENTRIES if entry["file"] == "penguins.csv"])
+def test_species_is_an_x_for_the_penguins(entry):
+    chosen = select(table_of(entry), ["flipper_length_mm", "species"], "body_mass_g")
+    assert len(chosen.y) == 342
+    theta = [-4031.47689, 40.7054008, -206.510120, 266.809603]
+    assert least_squares(chosen) == pytest.approx(theta, rel=1e-8)

@@ -41,7 +41,7 @@ def test_a_date_counts_days_since_1970(cell, meant):
 
 
 def test_a_date_as_x_is_marked_for_its_axis():
-    assert select(table_of(dated("2021-03-25", "2021-03-26"))).x_dates == (True,)
+    assert select(table_of(dated("2021-03-25", "2021-03-26"))).features[0].kind == "date"
 
 
 def test_dates_that_all_fit_both_orders_raise_a_question():

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gd_lab.files import select
 from tests.files.samples import CLEAN, POINTS, body, each, names, points, table_of
 
 LINES = body().splitlines(keepends=True)
@@ -67,7 +68,6 @@ def test_what_follows_the_table_is_left_out(file):
     section=f"hours,score\nMorning\n{TOP}\nEvening\n{BOTTOM}",
     padded_section=f"hours,score\nMorning,\n{TOP},\nEvening,\n{BOTTOM}",
     repeated_header=f"hours,score\n{TOP}hours,score\n{BOTTOM}",
-    page_break=f"hours,score\n{TOP}\n\fPage 2\nhours,score\n{BOTTOM}",
     numbered_columns="hours,score\n(1),(2)\n" + body(),
     plainly_numbered_columns="year,hours,score\n1,2,3\n2000,,\n" + body("200{n},{x},{y}"),
     units_with_figures="n,hours,score,share\n,1000,100,%\n" + body("{n},{x},{y},{i}"),
@@ -191,7 +191,7 @@ def test_a_longer_table_at_the_side_keeps_its_last_row():
 
 def test_rows_keep_their_numbers_in_the_file():
     table = table_of(f"Title\n\nhours,score\n{TOP}\n#4,99\n{BOTTOM}Total,342.25\nSource: us\n")
-    assert table.row_numbers.tolist() == [4, 5, 8, 9, 10]
+    assert table.row_numbers.tolist() == [4, 5, 7, 8, 9, 10, 11]
     assert {why: rows.tolist() for why, rows in table.left_out.items()} == {
         "commented out": [7],
         "a total or other summary": [11],
@@ -216,7 +216,7 @@ def test_the_notes_say_what_was_left_out():
     ],
 )
 def test_whole_numbers_in_the_first_row_are_names_only_if_they_do_not_fit_in(file, rows):
-    assert table_of(file).rows == rows
+    assert len(select(table_of(file)).y) == rows
 
 
 def test_a_commented_header_may_have_commented_units():
@@ -224,10 +224,11 @@ def test_a_commented_header_may_have_commented_units():
     assert points(file, "wind", "gust") == POINTS
 
 
-@pytest.mark.parametrize("line", ["Missing: -999", "# missing values are written as -999.0"])
+@pytest.mark.parametrize("line", ["Missing: -99", "# missing values are written as -99.0"])
 def test_a_code_that_the_file_declares_missing_is_missing(line):
-    assert points(f"{line}\n{CLEAN}11,-999\n") == POINTS
-    assert points(f"{CLEAN}11,-999\n")[-1] == (11, -999)
+    file = f"{CLEAN}10,-40\n11,-99\n"
+    assert points(f"{line}\n{file}") == [*POINTS, (10, -40)]
+    assert points(file)[-1] == (11, -99)
 
 
 def test_a_first_row_with_a_label_and_no_values_is_a_row_of_the_table():

@@ -77,12 +77,15 @@ def test_every_column_may_have_its_unit():
 
 
 def test_numbers_that_are_all_like_1_234_raise_a_question():
-    file = column("1,234", "2,500", "980")
+    file = column("1,234", "2,500", "7")
     with pytest.raises(Ambiguous, match=r"--decimal point \(1,234 is 1234\)") as asked:
         values(file)
-    assert asked.value.choices == {"point": "1,234 is 1234", "comma": "1,234 is 1.234"}
-    assert values(file, decimal="point") == [1234, 2500, 980]
-    assert values(file, decimal="comma") == [1.234, 2.5, 980]
+    assert asked.value.choices == {
+        "1,234 is 1234": {"decimal": "point"},
+        "1,234 is 1.234": {"decimal": "comma"},
+    }
+    assert values(file, decimal="point") == [1234, 2500, 7]
+    assert values(file, decimal="comma") == [1.234, 2.5, 7]
 
 
 @pytest.mark.parametrize(
@@ -101,11 +104,19 @@ def test_the_rest_of_the_file_settles_the_decimal_mark(cells, beside, expected):
     assert values(column(*cells, beside=beside)) == expected
 
 
-def test_dots_among_whole_hundreds_raise_the_question():
-    file = column("1.200", "950", "1.050")
+@pytest.mark.parametrize(("mark", "other"), [(",", "comma"), (".", "point")])
+def test_a_mark_among_whole_hundreds_groups_thousands_unless_overruled(mark, other):
+    file = column(869, 477, f"1{mark}395", f"1{mark}070")
+    assert values(file) == [869, 477, 1395, 1070]
+    assert "is 1395, unless you choose otherwise" in " ".join(table_of(file).notes)
+    assert values(file, decimal=other) == [869, 477, 1.395, 1.07]
+
+
+@pytest.mark.parametrize("file", ["x;y\n80;250.000\n120;410.500", column("150.125 €", "99.999 €")])
+def test_dots_that_may_group_thousands_raise_the_question(file):
     with pytest.raises(Ambiguous):
         values(file)
-    assert values(file, decimal="comma") == [1200, 950, 1050]
+    assert min(values(file, decimal="comma")) > 99_000
 
 
 def test_a_doubt_in_a_column_that_is_not_chosen_asks_nothing():

@@ -136,7 +136,7 @@ ARBITRARY = {
 def test_any_bytes_give_a_table_or_a_refusal_and_print_nothing(files, capfd, data):
     with suppress(InputError):
         table = read(data.draw(files))
-        assert len(table.frame()) == table.rows
+        assert len(table.cells()) == table.rows
         chosen = select(table)
         assert np.isfinite(chosen.x).all() and np.isfinite(chosen.y).all()
     assert capfd.readouterr() == ("", "")

@@ -43,7 +43,7 @@ def test_a_row_needs_a_number_in_every_chosen_column_only():
     table = table_of("a,b,c,y\n1,5,,2\n2,,1,4\n3,4,1,7\nlost,2,1,9\n5,1,1,8\n")
     chosen = select(table, ["a", "b"], "y")
     assert chosen.x.tolist() == [[1, 5], [3, 4], [5, 1]]
-    assert chosen.rows_skipped == 2
+    assert chosen.rows.tolist() == [2, 4, 6]
     assert {why: rows.tolist() for why, rows in chosen.skipped.items()} == {
         "“a” is not a number": [5],
         "“b” is missing": [3],

@@ -1,58 +1,49 @@
-import pickle
-
-import numpy as np
-import pandas as pd
 import pytest
 
 from gd_lab.errors import InputError
-from gd_lab.files import Ambiguous, from_frame, select
+from gd_lab.files import default_columns, edited, select
 from tests.files.samples import days, table_of
 
-MIXED = "Title\nday;who;x;y\n2021-03-25 12:00;Ann;1,234;5\n2021-03-26;Bo;2,500;NA\n;Cy;3,000;8\n"
+GERMAN = "Titel\nTag;Menge;Preis\n31.01.2024;1,5;10 kg\n01.02.2024;2,5;14 kg\n02.02.2024;4;19 kg\n"
 
 
-def test_the_frame_shows_each_kind_of_column_by_row_of_the_file():
-    frame = table_of(MIXED).frame(decimal="comma")
-    assert frame.index.tolist() == [3, 4, 5]
-    assert frame.loc[3].tolist() == [pd.Timestamp("2021-03-25 12:00"), "Ann", 1.234, 5]
-    assert frame.isna().sum().tolist() == [1, 0, 0, 1]
+def test_cells_are_shown_as_written_under_their_row_numbers():
+    cells = table_of(GERMAN).cells(2)
+    assert cells.to_dict("index") == {
+        3: {"Tag": "31.01.2024", "Menge": "1,5", "Preis": "10 kg"},
+        4: {"Tag": "01.02.2024", "Menge": "2,5", "Preis": "14 kg"},
+    }
 
 
-def test_a_column_in_doubt_is_shown_as_it_was_written():
-    assert table_of(MIXED).frame(limit=2)["x"].tolist() == ["1,234", "2,500"]
+def test_an_edit_is_read_as_its_column_is_written():
+    edits = {(3, 1): "1.250", (6, 0): "03.04.2024", (6, 1): "12,5", (6, 2): "7 kg"}
+    table = table_of(GERMAN)
+    chosen = select(edited(table, edits), ["Tag", "Menge"], "Preis")
+    assert chosen.x[0].tolist() == [days("2024-01-31"), 1250]
+    assert (*chosen.x[3], chosen.y[3]) == (days("2024-04-03"), 12.5, 7)
+    assert select(table, ["Menge"]).x[:, 0].tolist() == [1.5, 2.5, 4]
 
 
-@pytest.mark.parametrize("decimal", [None, "point", "comma"])
-def test_a_frame_that_was_not_edited_gives_the_same_table(decimal):
-    frame = table_of(MIXED).frame(decimal)
-    pd.testing.assert_frame_equal(from_frame(frame).frame(), frame)
+def test_an_edit_never_changes_the_default_columns():
+    table = table_of("n,sleep,score\n" + "".join(f"{n},{n * n % 7},{n + 50}\n" for n in range(8)))
+    assert default_columns(table) == ("sleep", "score")
+    assert default_columns(edited(table, {(3, 0): "40"})) == ("sleep", "score")
 
 
-def test_edits_and_added_rows_reach_the_fit():
-    frame = table_of(MIXED).frame("comma")
-    frame.loc[4, "y"] = 6.125
-    added = pd.DataFrame({"day": [pd.Timestamp("2021-04-01")], "y": [9.0]}, index=[None])
-    table = from_frame(pd.concat([frame, added]))
-    chosen = select(table, ["day"], "y")
-    assert table.row_numbers.tolist() == [3, 4, 5, 6]
-    assert chosen.y.tolist() == [5, 6.125, 9]
-    assert chosen.x[-1, 0] == days("2021-04-01")
-
-
-def test_a_frame_from_elsewhere_is_numbered_from_one():
-    table = from_frame(pd.DataFrame({"x": [1, 2, 3], "y": [2.0, np.inf, 5.0]}))
-    assert select(table).skipped["“y” is missing"].tolist() == [2]
-
-
-def test_an_empty_frame_is_refused():
-    with pytest.raises(InputError, match="empty"):
-        from_frame(pd.DataFrame({"x": [], "y": []}))
-
-
-def test_a_table_and_its_question_survive_pickling():
-    table = table_of(MIXED)
-    copy = pickle.loads(pickle.dumps(table))
-    pd.testing.assert_frame_equal(copy.frame(), table.frame())
-    with pytest.raises(Ambiguous) as asked:
-        select(copy, ["x"], "y")
-    assert pickle.loads(pickle.dumps(asked.value)).setting == "decimal"
+@pytest.mark.parametrize(
+    ("cells", "unit", "typed", "number"),
+    [
+        (["1,5", "2,5"], None, "12,5", 12.5),
+        (["31/01/2024", "01/02/2024"], "days", "03/04/2024", days("2024-04-03")),
+        (["01/31/2024", "02/01/2024"], "days", "03/04/2024", days("2024-03-04")),
+        (["4:00", "5:30"], None, "6:15", 6.25),
+        (["0:25:00", "1:10:00"], "hours", "2:30:00", 2.5),
+        (["1:02.5", "1:10.0"], "minutes", "1:01.5", 1.025),
+    ],
+)
+def test_a_feature_takes_and_shows_values_as_the_file_writes_them(cells, unit, typed, number):
+    (feature,) = select(table_of("x;y\n{};3\n{};5\n".format(*cells)), ["x"]).features
+    assert feature.parse(typed) == pytest.approx((number,))
+    assert (feature.show(number), feature.unit) == (typed, unit)
+    with pytest.raises(InputError, match="is not a"):
+        feature.parse("soon")

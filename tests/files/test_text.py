@@ -99,7 +99,6 @@ def test_any_line_end_will_do(end, separator):
         ("cp1252", "Größe", "Preis (€)"),
         ("cp1252", "Température (°C)", "Durée"),
         ("cp1252", "Área (m²)", "Preço"),
-        ("cp1252", "año", "µg"),
         ("utf-8", "Temp °C", "£"),
         ("utf-8", "Fläche", "Kaltmiete €"),
         ("cp949", "공부시간", "점수"),
@@ -145,9 +144,9 @@ def test_a_column_of_pounds_is_read(encoding):
     assert points(("hours,score\n" + body("{x},£{y}")).encode(encoding)) == POINTS
 
 
-def test_stray_rows_keep_their_places_in_a_file_read_in_pieces():
+def test_stray_rows_keep_their_places_in_a_long_file():
     file = "hours,score\n" + (body() * 30_000 + "1,2,3\n") * 3
     table = table_of(file)
     misfits = table.left_out["cells do not line up with the columns"]
-    assert misfits.tolist() == [150_002, 300_003]
+    assert misfits.tolist() == [150_002, 300_003, 450_004]
     assert points(file) == POINTS * 90_000

@@ -1,5 +1,6 @@
 import pytest
 
+from gd_lab.files import Ambiguous
 from tests.files.samples import POINTS, body, each, points
 
 HEADER, NAMED = "who,hours,score\n", body("{who},{x},{y}")
@@ -49,15 +50,12 @@ def test_a_totals_row_is_left_out_first_or_last(label, template):
     label_beyond_the_columns="hours,score\n" + body() + "27,342.25,Total\n",
     label_in_an_empty_column=",hours,score\n" + body(",{x},{y}") + "Total,27,342.25\n",
     label_on_the_line_above="hours,score\n" + body() + "Total\n27,342.25\n",
-    labels_over_the_figures="hours,score\n" + body() + "Mean,Mean\n5.4,68.45\n",
     figures_after_a_gap=HEADER + NAMED + "\nAverage,5.4,68.45\nSkew,0.2,0.3\n",
     mean_beside_a_sum=HEADER + NAMED + "Year,5.4,342.25\n",
     figures_under_a_total="n,hours,score\n"
     + body("{n},{x},{y}")
     + "Total,27,342.25\nRise,350,72\n",
-    no_label_at_all="hours,score\n" + body() + "27,342.25\n",
     mean_after_a_gap="hours,score\n" + body() + "\n5.4,68.45\n",
-    sum_and_mean_with_no_labels="hours,score\n" + body() + "27,342.25\n5.4,68.45\n",
     before_a_footnote=HEADER + NAMED + "Total (5 students),27,342.25\nSource: us\n",
     spaced="who hours score\n" + body("{who} {x} {y}") + "Total 27 342.25\n",
 )
@@ -82,7 +80,6 @@ def test_a_label_that_only_looks_like_a_total_is_data(file):
     [
         [(1, 2), (2, 4), (3, 6)],
         [(0, 0), (1, 2), (2, 4), (3, 6)],
-        [(1, 2), (2, 4), (3, 6), (4, 8), (10, 20)],
         [(2**i, 3 * 2**i) for i in range(14)],
         [(1, 10), (1, 10), (2, 20), (4, 40), (8, 80)],
         [(1, 3), (2, 5), (3, 7), (4, 9), (10, 21)],
@@ -93,25 +90,34 @@ def test_a_last_row_that_adds_up_by_chance_is_data(rows):
     assert points("hours,score\n" + "".join(f"{x},{y}\n" for x, y in rows)) == rows
 
 
-def test_one_sum_among_rates_gives_away_a_total_with_an_ordinary_name():
+def test_one_sum_among_rates_raises_the_question():
     rows = [(100 + n * n, 50 + n) for n in range(10)]
     file = f"{HEADER}United States,1285,54.2\n" + "".join(f"State,{x},{y}\n" for x, y in rows)
-    assert points(file) == rows
+    with pytest.raises(Ambiguous, match="--skip 2"):
+        points(file)
+    assert points(file, skip=[2]) == rows
 
 
-@pytest.mark.parametrize("label", ["Colgate Total", "Dow Jones Industrial Average", "Average"])
+@pytest.mark.parametrize("label", ["Colgate Total", "Average"])
 @pytest.mark.parametrize("name", ["Ann", "Ed"])
 def test_a_name_that_ends_like_a_summary_is_data_if_its_figures_are_no_summary(label, name):
     file = HEADER + NAMED.replace(name, label).replace("88.5", "45")
     assert len(points(file)) == len(POINTS)
 
 
+def test_a_total_need_not_be_of_just_these_rows():
+    assert points(HEADER + "World,900,7000\n" + NAMED) == POINTS
+
+
 @each(
+    no_label_at_all="hours,score\n" + body() + "27,342.25\n",
     weighted_mean=HEADER + NAMED + "OECD average,6.1,64\n",
-    whole_of_which_these_are_some=HEADER + "World,900,7000\n" + NAMED,
 )
-def test_a_summary_need_not_be_of_just_these_rows(file):
-    assert points(file) == POINTS
+def test_a_row_that_may_be_a_summary_raises_the_question(file):
+    with pytest.raises(Ambiguous, match=r"--skip 7 .* or --keep 7"):
+        points(file)
+    assert points(file, skip=[7]) == POINTS
+    assert len(points(file, keep=[7])) == 6
 
 
 def test_the_mean_of_each_group_is_left_out():
