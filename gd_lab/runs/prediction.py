@@ -19,7 +19,7 @@ def by_feature(study: Study, row: Floats) -> list[Floats]:
 
 def first_row(study: Study) -> Floats:
     """The data's first x, without the digits of a number that are far below its spread."""
-    row = study.data.x[0].copy()
+    row: Floats = study.data.x[0].copy()
     spreads = by_feature(study, study.problem.fit.moments[1][1 : len(row) + 1])
     for feature, part, spread in zip(study.features, by_feature(study, row), spreads, strict=True):
         if feature.kind == "number":

@@ -53,7 +53,7 @@ def _pick_columns(session: Session, why_not: dict[str, str | None], chosen: list
     """Those that cannot be x come last in the list, each with its reason."""
 
     def label(name: str) -> str:
-        return f"✗ {name} {why_not[name]}" if why_not[name] else name
+        return f"Cannot be x: “{name}” {why_not[name]}" if why_not[name] else name
 
     def use(columns: list[str]) -> None:
         settings, usable = session.settings, [name for name in columns if not why_not[name]]

@@ -17,3 +17,12 @@ def test_the_opening_data_stays_on_its_page_through_back_and_reload(open_tab):
         tab.ready()
     tab.press("Share")
     tab.says("more_features?data=line")
+
+
+def test_a_row_with_an_empty_box_survives_a_reload(open_tab):
+    tab = open_tab("more_features")
+    tab.type("at-2", "12")
+    tab.has_in_url("at=12")
+    tab.page.reload()
+    boxes = [tab.ready().page.locator(f".st-key-{key} input") for key in ("at", "at-1", "at-2")]
+    assert [box.input_value() for box in boxes] == ["", "", "12"]
