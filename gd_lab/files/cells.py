@@ -5,7 +5,10 @@ A million cells have a few dozen shapes: their text with every digit written as 
 """
 
 import re
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -14,10 +17,12 @@ from numpy.typing import NDArray
 
 from gd_core.arrays import Floats
 from gd_lab.files.dates import DateForm, date_form
-from gd_lab.files.grid import Mask, as_numpy
+from gd_lab.files.grid import Mask, as_numpy, only
 from gd_lab.files.numbers import WITH_UNIT, NumberForm, number_form
 
 EMPTY, MISSING, WORD, NUMBER, DATE, TIME = range(6)
+Kinds = NDArray[np.int8]
+Meaning = tuple[int, NumberForm | DateForm | None]  # of a shape: its kind, and how to read it
 
 # A ruled line under a header is as good as an empty one.
 _EMPTY = re.compile(r"(?:[-=_:+─═]{3,})?")
@@ -32,7 +37,7 @@ _NOUGHT = re.compile(r"R?[$€£¥]\s*-|-\s*€")
 _ZEROED = bytes.maketrans(b"123456789", b"000000000")
 _PIECE = 2**16  # cells that are read at once, to stay in the processor's cache
 _LONGEST = 80  # characters in a value
-_MOST_SHAPES = 2_000  # a column with more is text, and its rarer shapes are not looked at
+_MOST_SHAPES = 1_000  # a column with more is text, and its rarer shapes are not looked at
 
 
 @dataclass(frozen=True)
@@ -40,42 +45,51 @@ class Cells:
     """One column. A cell has two readings, and either is NaN if it cannot be read in that way."""
 
     text: pa.Array
-    kinds: NDArray[np.int8]
+    kinds: Kinds
     first: Floats  # with a decimal point, or with the day first
     second: Floats  # with a decimal comma, or with the month first
 
     def __getitem__(self, rows: Mask) -> "Cells":
-        return Cells(self.text.filter(rows), self.kinds[rows], self.first[rows], self.second[rows])
+        return Cells(
+            *(only(each, rows) for each in (self.text, self.kinds, self.first, self.second))
+        )
 
 
 def parse(text: pa.Array) -> Cells:
-    bare = pc.utf8_trim_whitespace(text)
-    if b"\xef\xbc" in bare.buffers()[2].to_pybytes():  # East Asian keyboards can type １２．５
-        wide = pc.match_substring_regex(bare, "[０-９]")
-        bare = pc.if_else(wide, pc.utf8_normalize(bare, "NFKC"), bare)
-    shapes = _shapes(bare)
-    codes, count = as_numpy(shapes.indices), len(shapes.dictionary)
+    cells = Cells(text, np.empty(len(text), np.int8), np.empty(len(text)), np.empty(len(text)))
+    meaning = cache(_meaning)
+    for start in range(0, len(text), _PIECE):
+        rows = slice(start, start + _PIECE)
+        cells.kinds[rows], cells.first[rows], cells.second[rows] = _read(text[rows], meaning)
+    return cells
+
+
+def _read(text: pa.Array, meaning: Callable[[str], Meaning]) -> tuple[Kinds, Floats, Floats]:
+    text = pc.utf8_trim_whitespace(text)
+    if b"\xef" in text.buffers()[2].to_pybytes():  # East Asian keyboards can type １２．５
+        wide = pc.match_substring_regex(text, "[０-９]")
+        text = pc.if_else(wide, pc.utf8_normalize(text, "NFKC"), text)
+    shapes = _shapes(text)
+    codes, count = as_numpy(shapes.indices).astype(np.intp), len(shapes.dictionary)
     commonest = np.argsort(-np.bincount(codes))[:_MOST_SHAPES]
 
     kinds = np.full(count, WORD, np.int8)
     first, second = np.full((2, len(text)), np.nan)
-    forms: dict[NumberForm | DateForm, list[int]] = {}
+    forms: dict[NumberForm | DateForm, Mask] = defaultdict(lambda: np.zeros(count, bool))
     for code, shape in zip(commonest, shapes.dictionary.take(commonest).to_pylist(), strict=True):
-        kinds[code], form = _meaning(shape) if len(shape) <= _LONGEST else (WORD, None)
+        kinds[code], form = meaning(shape)
         if form:
-            forms.setdefault(form, []).append(code)
+            forms[form][code] = True
         elif kinds[code] == NUMBER:
             first[codes == code] = second[codes == code] = 0
-    for form, its_codes in forms.items():
-        rows = np.flatnonzero(np.isin(np.arange(count), its_codes).take(codes))
-        for start in range(0, len(rows), _PIECE):
-            piece = rows[start : start + _PIECE]
-            with np.errstate(over="ignore"):
-                first[piece], second[piece] = form.read(bare.take(piece))
+    for form, its_shapes in forms.items():
+        rows = slice(None) if its_shapes.all() else np.flatnonzero(its_shapes[codes])
+        with np.errstate(over="ignore"):
+            first[rows], second[rows] = form.read(text if its_shapes.all() else text.take(rows))
 
-    kinds, infinite = kinds.take(codes), np.isinf(first) | np.isinf(second)
+    kinds, infinite = kinds[codes], np.isinf(first) | np.isinf(second)
     kinds[infinite], first[infinite], second[infinite] = MISSING, np.nan, np.nan
-    return Cells(text, kinds, first, second)
+    return kinds, first, second
 
 
 def kind_of(text: str) -> int:
@@ -84,7 +98,7 @@ def kind_of(text: str) -> int:
     [0, 1, 2, 3, 4, 5]
     """
     shape = text.strip().encode().translate(_ZEROED).decode()
-    return _meaning(shape)[0] if len(shape) <= _LONGEST else WORD
+    return _meaning(shape)[0]
 
 
 def is_value(text: str) -> bool:
@@ -97,7 +111,9 @@ def _shapes(text: pa.Array) -> pa.DictionaryArray:
     return pa.StringArray.from_buffers(len(text), offsets, zeroed).dictionary_encode()
 
 
-def _meaning(shape: str) -> tuple[int, NumberForm | DateForm | None]:
+def _meaning(shape: str) -> Meaning:
+    if len(shape) > _LONGEST:
+        return WORD, None
     if "0" in shape and (number := number_form(shape)):
         return NUMBER, number
     if "0" in shape and (date := date_form(shape)):

@@ -75,14 +75,14 @@ class Column:
             values = np.where(np.abs(first - second) > 0, np.nan, np.fmax(first, second))
         else:
             values, other = (first, second) if choice in ("point", "day-first") else (second, first)
-            if self.kind == "number":
+            if self.kind == "number" and np.isnan(values).any():
                 values = np.where(np.isnan(values), other, values)
         own = cells.kinds == next(code for code, kind in KINDS.items() if kind == self.kind)
         if self.origin:
             values, own = values - self.origin * (cells.kinds == NUMBER), cells.kinds >= NUMBER
         if self.latest < np.inf:
             values = values - _CENTURY * (values > self.latest)
-        return np.where(own, values, np.nan)
+        return values if own.all() else np.where(own, values, np.nan)
 
     def guess(self) -> Floats:
         """Some reading, for rough judgements."""
@@ -96,6 +96,8 @@ class Column:
 
     def question(self) -> Ambiguous | None:
         """What must be asked, if a cell has two readings."""
+        if np.array_equal(self.cells.first, self.cells.second):
+            return None
         readings = {choice: self.values(choice) for choice in CHOICES[self.setting]}
         differ = np.abs(np.subtract(*readings.values())) > 0
         if not differ.any():
@@ -116,7 +118,7 @@ class Column:
 
 def typed(column: Column, data: Mask) -> Column:
     """The column with its kind, and with the reading that its own data proves."""
-    cells = column.cells if data.all() else column.cells[data]
+    cells = column.cells[data]
     if spelling := respelling(column.name, cells):
         column = replace(column, spelling=spelling, cells=spelling.parse(column.cells.text))
         cells = column.cells[data]
@@ -131,14 +133,20 @@ def typed(column: Column, data: Mask) -> Column:
     proofs = [(first & ~second).any(), (second & ~first).any()]
     if sum(proofs) == 1:
         column = replace(column, choice=CHOICES[column.setting][proofs.index(True)], proven=True)
+    is_date = column.kind == "date" or NAMES_A_DATE.fullmatch(column.name)
+    return _with_calendar(column, data) if is_date else column
+
+
+def _with_calendar(column: Column, data: Mask) -> Column:
+    """A spreadsheet's count of days is dates, and two-digit years make one run."""
     values = column.guess()[data]
     values = values[np.isfinite(values)]
-    if len(values) and column.kind == "number" and NAMES_A_DATE.fullmatch(column.name):
+    if len(values) and column.kind == "number":
         if 30_000 <= values.min() <= values.max() <= 60_000:
             return replace(column, kind="date", origin=_SERIAL_OF_1970, choice="day-first")
     elif len(values) and column.kind == "date" and 0.98 < np.ptp(values) / _CENTURY < 1:
         days = np.unique(values)  # they may run across the break in two-digit years
-        short = not re.search(r"\d{4}", cells.text[int(own.argmax())].as_py())
+        short = not re.search(r"\d{4}", column.cells.text[int(data.argmax())].as_py())
         if short and np.diff(days).max() > 0.1 * _CENTURY:
             return replace(column, latest=days[np.diff(days).argmax()] + 366)
     return column
@@ -179,7 +187,11 @@ def settled(columns: Sequence[Column], data: Mask, separator: str | None) -> lis
 
 def _likely_mark(cells: Cells, data: Mask, commas_likely: bool) -> str | None:
     """For numbers such as 1,395 or 1.395, of which either reading is possible."""
-    is_open = data & (cells.kinds == NUMBER) & (np.abs(cells.first - cells.second) > 0)
+    is_open = (
+        data
+        & (cells.kinds == NUMBER)
+        & ((cells.first < cells.second) | (cells.first > cells.second))
+    )
     if not is_open.any():
         return None if commas_likely else "point"
     at = int(is_open.argmax())
@@ -197,12 +209,12 @@ def _likely_mark(cells: Cells, data: Mask, commas_likely: bool) -> str | None:
 
 def missing_codes(values: Floats, declared: set[float]) -> tuple[float, ...]:
     """Numbers such as -999 that the file calls missing, or that lie far from all the others."""
-    codes, values = [], values[np.isfinite(values)]
-    for sign in (-1, -1, 1):
-        code = (sign * values).max(initial=0) * sign
-        nines = re.fullmatch(r"-(99+)(\.9+)?|(999+)(\.9+)?", f"{code:.12g}")
-        rest = values[values != code] if nines else values[:0]
-        if nines and len(rest) > 1:
+    codes = []
+    for farthest in (np.fmin, np.fmin, np.fmax):
+        code = farthest.reduce(values, initial=0)
+        nines = re.fullmatch(r"-(99+)(\.9+)?|(999+)(\.9)?", f"{code:.12g}")
+        rest = values[(values != code) & np.isfinite(values)] if nines else values[:0]
+        if nines and len(rest) > (1 if code < 0 else 2):
             gap, spread = np.abs(rest - code).min(), np.ptp(rest)
             alone = code <= -999 and rest.min() >= 0
             if alone or (gap > 3 * spread > 0 if code < 0 else gap > 10 * np.abs(rest).max() > 0):

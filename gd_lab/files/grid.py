@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -30,3 +31,11 @@ def columns_of(rows: Sequence[Sequence[str]]) -> list[pa.Array]:
 def as_numpy(array: pa.Array) -> np.ndarray:
     values: np.ndarray = array.to_numpy(zero_copy_only=False)
     return values
+
+
+def only(array: Any, rows: Mask) -> Any:
+    """Some rows of a numpy or Arrow array, without a copy if they are one run."""
+    start, count = int(rows.argmax()), np.count_nonzero(rows)
+    if rows[start : start + count].all():
+        return array[start : start + count]
+    return array[rows] if isinstance(array, np.ndarray) else array.filter(rows)

@@ -130,8 +130,8 @@ def _extent(rows: Rows, records: Ints, columns: Mask, under_numbers: bool) -> tu
 def _tables(rows: Rows) -> list[Ints]:
     """The records, split wherever a heading stands between two of them."""
     records = np.flatnonzero(rows.records)
-    is_heading = ~rows.records & ~rows.commented & ((rows.kinds == WORD).sum(axis=1) > 1)
-    headings = np.flatnonzero(is_heading & ~rows.misfit)[:_MOST_HEADINGS]
+    others = np.flatnonzero(~(rows.records | rows.commented | rows.misfit))
+    headings = others[(rows.kinds[others] == WORD).sum(axis=1) > 1][:_MOST_HEADINGS]
     cuts = set()
     for heading, at in zip(headings, np.searchsorted(records, headings), strict=True):
         if 0 < at < len(records):
@@ -219,7 +219,10 @@ def _names_columns(rows: Rows, records: Ints) -> bool:
     corner = np.isnan(top[0]) and len(top) > 2 and (top[1:] == np.arange(len(top) - 1)).all()
     rising = (np.diff(numbers[:, 0]) >= 0).all()
     unlike = (below % 1 > 0).any(axis=0).all() and not rising
-    return bool(corner or (counts and (unlike or (len(top) > 2 and not columns[0]))))
+    far = not columns[0] and (top % 1 == 0).all() and (top > 5 * np.abs(below)).all()
+    return bool(
+        corner or (far and unlike) or (counts and (unlike or (len(top) > 2 and not columns[0])))
+    )
 
 
 def _header(rows: Rows, start: int, columns: Mask, numeric: list[int]) -> list[int]:

@@ -18,7 +18,7 @@ import pyarrow.compute as pc
 from gd_core.arrays import Floats, Ints
 from gd_lab.files.cells import EMPTY, WORD
 from gd_lab.files.columns import Column
-from gd_lab.files.grid import Mask, as_numpy
+from gd_lab.files.grid import Mask, as_numpy, only
 
 Statistic = Callable[..., Any]
 
@@ -52,10 +52,11 @@ class Summaries:
     unproven: list[int] = field(default_factory=list)  # labelled, but the figures say otherwise
 
 
-def find_summaries(columns: Sequence[Column], rows: Ints, row_numbers: Ints) -> Summaries:
-    """`rows` are the indices of the data among the columns' cells."""
+def find_summaries(
+    columns: Sequence[Column], numeric: Sequence[Floats], rows: Ints, row_numbers: Ints
+) -> Summaries:
+    """`rows` are the indices of the data among the cells, and `numeric` its columns of numbers."""
     found, count = Summaries(), len(rows)
-    numeric = [column.guess()[rows] for column in columns if column.kind == "number"]
     if not numeric or count < 3:
         return found
     figures, labels = np.array(numeric).T, _labels(columns, rows)
@@ -77,7 +78,8 @@ def find_summaries(columns: Sequence[Column], rows: Ints, row_numbers: Ints) -> 
         # It may sum up the rows since the last summary or, at either end, all the rows.
         groups = [figures[since:at]] if at in labels or at - since < _SHORT else []
         if at == 0 or at in foot:
-            groups.append(figures[:at][is_data[:at]] if at else figures[1 : last + 1])
+            others = slice(at) if at else slice(1, last + 1)
+            groups.append(only(figures[others], is_data[others]))
         follows = at - 1 in found.certain[-1:] + found.doubtful[-1:] and at not in gaps
         label, apart = labels.get(at, ""), stands_apart(at)
         share, size = max((_share(figures[at], each, label) for each in groups), default=(0, 0))
@@ -119,9 +121,9 @@ def _labels(columns: Sequence[Column], rows: Ints) -> dict[int, str]:
     """The rows that are called a summary. What most rows of a column say is no label."""
     found: dict[int, str] = {}
     for column in columns:
-        words = np.flatnonzero((column.cells.kinds == WORD)[rows])
-        if not len(words):
+        if WORD not in column.cells.kinds:
             continue
+        words = np.flatnonzero(column.cells.kinds[rows] == WORD)
         text = column.cells.text.take(rows[words]).dictionary_encode()
         for pattern, most in ((_TOTAL, len(rows) / 2), ("|".join(_LABELS), _SHORT)):
             hits = as_numpy(pc.match_substring_regex(text.dictionary, _LABEL.format(pattern)))
@@ -136,6 +138,12 @@ def _share(row: Floats, group: Floats, label: str) -> tuple[float, int]:
     written = np.isfinite(row) & (row != 0)
     if len(group) < (2 if label else 3) or written.sum() < (1 if label else 2):
         return 0, 0
+    if (
+        not label
+        and len(group) > _SHORT
+        and (np.abs(row) < 2 * np.abs(group[-_SHORT:])).any(axis=0).all()
+    ):
+        return 0, 0  # too small to be the sum of so many, which saves adding them up
     row, group = row[written], group[:, written]
     if label:
         named = (each for name, each in _LABELS.items() if re.match(_LABEL.format(name), label))

@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
+from gd_core.arrays import Floats
 from gd_lab.errors import InputError
 from gd_lab.files.cells import EMPTY, NUMBER, WORD, Cells
 from gd_lab.files.columns import Column, missing_codes, settled, typed
 from gd_lab.files.defaults import flaws
-from gd_lab.files.grid import Grid, Mask
+from gd_lab.files.grid import Grid, Mask, only
 from gd_lab.files.headers import name_columns, without_comment_sign
 from gd_lab.files.layout import Layout, find_layout
 from gd_lab.files.limits import MARGIN, MAX_ROWS, check_size
@@ -52,12 +53,14 @@ def tabulate(grid: Grid, turn: bool = False) -> Table:
         why: np.flatnonzero(rows) + 1 for why, rows in layout.left_out.items() if rows.any()
     }
     rows = np.flatnonzero(data)
-    summaries = find_summaries(columns, rows, numbers[rows])
+    guesses = {each: only(each.guess(), data) for each in columns if each.has_values}
+    numeric = [values for each, values in guesses.items() if each.kind == "number"]
+    summaries = find_summaries(columns, numeric, rows, only(numbers, data))
     if summaries.certain and len(summaries.certain) < len(rows):
-        data[rows[summaries.certain]] = False
+        guesses = {each: np.delete(values, summaries.certain) for each, values in guesses.items()}
         left_out["a total or other summary"] = np.sort(numbers[rows[summaries.certain]])
     declared = _declared_codes(grid, layout)
-    columns = [_judged(column, data, declared, bool(header)) for column in columns]
+    columns = [_judged(each, guesses.get(each), declared, bool(header)) for each in columns]
     notes = [*_layout_notes(grid, layout), *_column_notes(columns)]
     for row in numbers[rows[summaries.unproven]]:
         notes.append(f"Row {row} is named like a summary, but its figures are none, so it is data.")
@@ -112,7 +115,7 @@ def _is_prose(grid: Grid, layout: Layout, columns: Sequence[Column], data: Mask)
     lines = np.count_nonzero(~layout.blank[layout.start : layout.stop])
     cells = [cell for at in np.flatnonzero(layout.data)[:20] for cell in grid.row(at)]
     words = len(re.findall(r"[^\W\d]{2,}", " ".join(cells)))
-    figures = sum(np.count_nonzero(each.cells.kinds[data][:20] >= NUMBER) for each in columns)
+    figures = sum(np.count_nonzero(only(each.cells.kinds, data)[:20] >= NUMBER) for each in columns)
     named = all(each.labels and len(each.labels[-1].split()) < 8 for each in columns[1:])
     sentences = sum(cell.endswith((".", "!", "?")) and len(cell) > 3 for cell in cells)
     wordy = words > figures and (grid.separator == " " or 3 * sentences > min(20, data.sum()))
@@ -141,10 +144,11 @@ def _declared_codes(grid: Grid, layout: Layout) -> set[float]:
     return {float(code) for line in lines for code in _MISSING_CODE.findall(line)}
 
 
-def _judged(column: Column, data: Mask, declared: set[float], has_header: bool) -> Column:
-    if not column.has_values:
+def _judged(
+    column: Column, values: Floats | None, declared: set[float], has_header: bool
+) -> Column:
+    if values is None:
         return column
-    values = column.guess()[data]
     codes = missing_codes(values, declared) if column.kind == "number" else ()
     return replace(column, codes=codes, flaws=flaws(column, values, has_header))
 

@@ -67,8 +67,9 @@ def text_grid(text: bytes) -> Grid:
             raise InputError(message)
     if b"\r" in text:
         text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    text = text.rstrip(b"\x1a\0").removesuffix(b"\n") + b"\n"
-    lines = text.count(b"\n")
+    if not text.endswith(b"\n"):
+        text = text.rstrip(b"\x1a\0").removesuffix(b"\n") + b"\n"
+    lines = _line_count(text)
     check_size(lines, 1)
     text = _unwrapped(_from_arff(text))
     dialect = find_dialect(sample(text))
@@ -81,6 +82,10 @@ def text_grid(text: bytes) -> Grid:
     even, others = (_split_at_spaces if dialect.separator == " " else _split)(text, dialect)
     uneven = {at: len(cells) for at, cells in others.items() if len(cells) != dialect.width}
     return Grid(_merged(even, others), dialect.separator, uneven, dialect.width)
+
+
+def _line_count(text: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
 
 
 def _from_arff(text: bytes) -> bytes:
@@ -124,7 +129,7 @@ def _split(text: bytes, dialect: Dialect) -> tuple[list[pa.Array], dict[int, lis
         csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )  # fmt: skip
     columns = [column.combine_chunks() for column in table.columns]
-    if quoted and len(table) + len(others) < text.count(b"\n"):
+    if quoted and len(table) + len(others) < _line_count(text):
         for column in columns:
             _check_quotes(column.filter(pc.match_substring(column, "\n")).to_pylist(), dialect)
         _check_quotes(broken, dialect)
