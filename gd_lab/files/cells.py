@@ -65,8 +65,11 @@ def parse(text: pa.Array) -> Cells:
 
 
 def _read(text: pa.Array, meaning: Callable[[str], Meaning]) -> tuple[Kinds, Floats, Floats]:
-    text = pc.utf8_trim_whitespace(text)
-    if b"\xef" in text.buffers()[2].to_pybytes():  # East Asian keyboards can type １２．５
+    text = pa.concat_arrays([text])  # a copy whose buffer holds these cells alone
+    characters = text.buffers()[2].to_pybytes()
+    if not characters.isascii() or any(space in characters for space in b" \t\n\f"):
+        text = pc.utf8_trim_whitespace(text)
+    if b"\xef" in characters:  # East Asian keyboards can type １２．５
         wide = pc.match_substring_regex(text, "[０-９]")
         text = pc.if_else(wide, pc.utf8_normalize(text, "NFKC"), text)
     shapes = _shapes(text)
@@ -88,7 +91,8 @@ def _read(text: pa.Array, meaning: Callable[[str], Meaning]) -> tuple[Kinds, Flo
             first[rows], second[rows] = form.read(text if its_shapes.all() else text.take(rows))
 
     kinds, infinite = kinds[codes], np.isinf(first) | np.isinf(second)
-    kinds[infinite], first[infinite], second[infinite] = MISSING, np.nan, np.nan
+    if infinite.any():
+        kinds[infinite], first[infinite], second[infinite] = MISSING, np.nan, np.nan
     return kinds, first, second
 
 

@@ -13,7 +13,7 @@ from gd_core.arrays import Floats
 from gd_lab.errors import InputError
 from gd_lab.feature import Kind
 from gd_lab.files.cells import DATE, MISSING, NUMBER, TIME, WORD, Cells
-from gd_lab.files.grid import Mask, as_numpy
+from gd_lab.files.grid import Mask, as_numpy, only
 from gd_lab.files.numbers import CURRENCY
 from gd_lab.files.respellings import NAMES_A_DATE, NO_YEAR, Respelling, respelling
 
@@ -75,14 +75,14 @@ class Column:
             values = np.where(np.abs(first - second) > 0, np.nan, np.fmax(first, second))
         else:
             values, other = (first, second) if choice in ("point", "day-first") else (second, first)
-            if self.kind == "number" and np.isnan(values).any():
+            if self.kind == "number" and (np.isnan(values) > np.isnan(other)).any():
                 values = np.where(np.isnan(values), other, values)
         own = cells.kinds == next(code for code, kind in KINDS.items() if kind == self.kind)
         if self.origin:
             values, own = values - self.origin * (cells.kinds == NUMBER), cells.kinds >= NUMBER
         if self.latest < np.inf:
             values = values - _CENTURY * (values > self.latest)
-        return values if own.all() else np.where(own, values, np.nan)
+        return values if (own | (cells.kinds <= WORD)).all() else np.where(own, values, np.nan)
 
     def guess(self) -> Floats:
         """Some reading, for rough judgements."""
@@ -91,12 +91,15 @@ class Column:
     def words(self) -> pa.Array:
         """The values of a category, with null for a missing one. None can be a group's name."""
         text = pc.utf8_trim_whitespace(self.cells.text)
-        named = (self.cells.kinds > MISSING) | as_numpy(pc.is_in(text, pa.array(["None", "none"])))
+        if (named := self.cells.kinds > MISSING).all():
+            return text
+        named |= as_numpy(pc.is_in(text, pa.array(["None", "none"])))
         return pc.if_else(named, text, None)
 
     def question(self) -> Ambiguous | None:
         """What must be asked, if a cell has two readings."""
-        if np.array_equal(self.cells.first, self.cells.second):
+        first, second = self.cells.first, self.cells.second
+        if not ((first < second) | (first > second)).any():
             return None
         readings = {choice: self.values(choice) for choice in CHOICES[self.setting]}
         differ = np.abs(np.subtract(*readings.values())) > 0
@@ -153,7 +156,7 @@ def _with_calendar(column: Column, data: Mask) -> Column:
 
 
 def _textual(column: Column, data: Mask) -> Column:
-    words = column.words().filter(data).drop_null()
+    words = only(column.words(), data).drop_null()
     count = pc.count_distinct(words).as_py()
     holds = f"holds text, such as “{words[0].as_py()[:40]}”,"
     if column.spelling is NO_YEAR:

@@ -49,7 +49,7 @@ def check_zip(data: bytes) -> None:
         for member in archive.infolist():
             with archive.open(member) as content:
                 # Reading a member to its end also proves its stated size.
-                piece, parser = content.read(2**20), expat.ParserCreate()
+                piece, parser = content.read(2**20), expat.ParserCreate(intern=None)
                 parser.StartElementHandler = _ods() if is_ods else _xlsx(member.file_size)
                 has_cells = member.filename == "content.xml" or b"worksheet" in piece[:2000]
                 while piece:
@@ -64,7 +64,8 @@ def _xlsx(size: int) -> OnElement:
 
     def on_element(tag: str, attributes: dict[str, str]) -> None:
         nonlocal row, column, rows, columns
-        tag = tag.rpartition(":")[2]
+        if ":" in tag:
+            tag = tag.rpartition(":")[2]
         if tag == "c":
             column += 1
             if address := attributes.get("r"):

@@ -39,6 +39,7 @@ class Rows:
         self.kinds = np.array([column.kinds for column in cells]).T  # (rows, columns)
         self.filled = (self.kinds != EMPTY).sum(axis=1, dtype=np.int16)
         self.values = (self.kinds >= NUMBER).sum(axis=1, dtype=np.int16)
+        self.worded = (self.kinds == WORD).any(axis=1)
         self.commented = self._commented()
         self.misfit = self._misfit()
         usable = ~self.commented & ~self.misfit & (self.filled > 1)
@@ -95,7 +96,9 @@ def find_layout(grid: Grid, cells: Sequence[Cells]) -> Layout | None:
     inside[start:stop] = rows.filled[start:stop] > 0
     named = np.isin(np.arange(len(inside)), numeric_header)
     repeats = np.zeros_like(inside)
-    for at in np.flatnonzero(inside & ~rows.records & (rows.filled > 1))[:_MOST_HEADINGS]:
+    for at in np.flatnonzero(
+        inside & (rows.filled - rows.values > 1) & ~rows.records & rows.worded
+    )[:_MOST_HEADINGS]:
         repeats[at] = any(_same(rows, at, row) for row in header)
     alike = rows.records & ~inside & ~named
     alike[alike] = (rows.kinds[alike][:, columns] >= NUMBER).all(axis=1)
@@ -147,7 +150,8 @@ def _tables(rows: Rows) -> list[Ints]:
             again = any(_same(rows, heading, row) for row in headings[headings < records[0]][-6:])
             if gap or (not again and (changed or over[0]) and not rows.values[heading]):
                 cuts.add(int(at))
-    for at in np.flatnonzero(np.diff(records) > 1)[:50] + 1:
+    after_gaps = np.searchsorted(records, others[rows.values[others] == 0][:_SAMPLE])
+    for at in np.unique(after_gaps[after_gaps > 0])[:20]:
         if len(records) - at > 2 and _are_years(rows, records[at:]):
             cuts.add(int(at))
     return np.split(records, sorted(cuts))

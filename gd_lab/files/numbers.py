@@ -68,7 +68,7 @@ class NumberForm:
     def _scaled(self, values: Floats, scale: float) -> Floats:
         if scale == 1000:  # nobody groups thousands as 0,125
             return np.where(np.abs(values) < 1, np.nan, np.rint(values * 1000) * self.factor)
-        return values * (scale * self.factor)
+        return values if scale * self.factor == 1 else values * (scale * self.factor)
 
 
 def number_form(shape: str) -> NumberForm | None:

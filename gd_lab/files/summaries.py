@@ -59,7 +59,7 @@ def find_summaries(
     found, count = Summaries(), len(rows)
     if not numeric or count < 3:
         return found
-    figures, labels = np.array(numeric).T, _labels(columns, rows)
+    labels = _labels(columns, rows)
     named = any(column.kind != "number" for column in columns)
     last = next((at for at in reversed(range(count)) if at not in labels), 0)
     ends = {0, *range(last, count)} | (set() if named else {count - 2})
@@ -67,6 +67,9 @@ def find_summaries(
     gaps = [at for at in foot if row_numbers[at] - row_numbers[at - 1] > 1]
     odd = columns[0].cells.kinds[rows] == (WORD if columns[0].has_values else EMPTY)
     odd &= not odd[: max(foot.start, count // 2)].any()
+    if count > _SHORT and not (labels or gaps or odd.any() or any(map(_ends_large, numeric))):
+        return found
+    figures = np.array(numeric).T
 
     def stands_apart(at: int) -> bool:
         """After the one gap at the foot, with no name, or with a word in a column of values."""
@@ -117,19 +120,24 @@ def find_summaries(
     return found
 
 
+def _ends_large(values: Floats) -> bool:
+    """Whether an end of a long column could be its sum. If not, there is no need to add it up."""
+    usual = np.fmax.reduce(np.abs(values[1 : -_FOOT : len(values) // _SHORT]))
+    return bool((np.abs(values[[0, -2, -1]]) > 2 * usual).any())
+
+
 def _labels(columns: Sequence[Column], rows: Ints) -> dict[int, str]:
     """The rows that are called a summary. What most rows of a column say is no label."""
     found: dict[int, str] = {}
     for column in columns:
-        if WORD not in column.cells.kinds:
+        if not (column.cells.kinds[rows[0] :] == WORD).any():
             continue
-        words = np.flatnonzero(column.cells.kinds[rows] == WORD)
-        text = column.cells.text.take(rows[words]).dictionary_encode()
+        text = column.cells.text.dictionary_encode()
         for pattern, most in ((_TOTAL, len(rows) / 2), ("|".join(_LABELS), _SHORT)):
             hits = as_numpy(pc.match_substring_regex(text.dictionary, _LABEL.format(pattern)))
-            hits = hits[as_numpy(text.indices)]
-            if hits.sum() <= min(most, 0.55 * len(rows)):
-                found |= zip(words[hits].tolist(), text.filter(hits).to_pylist(), strict=True)
+            places = np.flatnonzero(hits[as_numpy(text.indices)[rows]] if hits.any() else [])
+            if len(places) <= min(most, 0.55 * len(rows)):
+                found |= zip(places.tolist(), text.take(rows[places]).to_pylist(), strict=True)
     return found
 
 
@@ -138,12 +146,6 @@ def _share(row: Floats, group: Floats, label: str) -> tuple[float, int]:
     written = np.isfinite(row) & (row != 0)
     if len(group) < (2 if label else 3) or written.sum() < (1 if label else 2):
         return 0, 0
-    if (
-        not label
-        and len(group) > _SHORT
-        and (np.abs(row) < 2 * np.abs(group[-_SHORT:])).any(axis=0).all()
-    ):
-        return 0, 0  # too small to be the sum of so many, which saves adding them up
     row, group = row[written], group[:, written]
     if label:
         named = (each for name, each in _LABELS.items() if re.match(_LABEL.format(name), label))

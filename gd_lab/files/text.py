@@ -116,7 +116,10 @@ def _split(text: bytes, dialect: Dialect) -> tuple[list[pa.Array], dict[int, lis
         return "skip"
 
     if quoted := b'"' in text:
-        text = text.replace(f'{separator} "'.encode(), f'{separator}"'.encode())
+        sign = separator.encode()
+        # Arrow knows a quotation mark only at the very start of a cell.
+        if any(' "' in line for line in sample(text)):
+            text = re.sub(re.escape(sign) + b' +"', sign + b'"', text)
     names = [str(position) for position in range(dialect.width)]
     table = csv.read_csv(
         pa.py_buffer(text),
@@ -128,7 +131,7 @@ def _split(text: bytes, dialect: Dialect) -> tuple[list[pa.Array], dict[int, lis
         ),
         csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )  # fmt: skip
-    columns = [column.combine_chunks() for column in table.columns]
+    columns = [column.chunk(0) for column in table.combine_chunks().columns]
     if quoted and len(table) + len(others) < _line_count(text):
         for column in columns:
             _check_quotes(column.filter(pc.match_substring(column, "\n")).to_pylist(), dialect)
