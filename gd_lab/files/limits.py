@@ -25,3 +25,8 @@ def check_size(rows: int, columns: int) -> None:
             f"The file spans {rows:,} rows by {columns:,} columns. "
             f"The limit is {MAX_CELLS:,} cells."
         )
+
+
+def check_rows(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"The table has {rows:,} rows. The limit is {MAX_ROWS:,}.")

@@ -13,7 +13,7 @@ from gd_core.arrays import Floats
 from gd_lab.files.cells import DATE, NUMBER, TIME, Cells, parse
 from gd_lab.files.numbers import WITH_UNIT
 
-NAMES_A_DATE = re.compile(r"(?i)(?:.*[ _])?(?:date|datum|fecha|yyyymmdd|日付|年月日|날짜|일자)")
+NAMES_A_DATE = re.compile(r"(?i)(?:.*[ _])?(?:date|day|datum|fecha|yyyymmdd|日付|年月日|날짜|일자)")
 _SAMPLE = 200
 
 

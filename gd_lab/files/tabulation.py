@@ -15,7 +15,7 @@ from gd_lab.files.defaults import flaws
 from gd_lab.files.grid import Grid, Mask, only
 from gd_lab.files.headers import name_columns, without_comment_sign
 from gd_lab.files.layout import Layout, find_layout
-from gd_lab.files.limits import MARGIN, MAX_ROWS, check_size
+from gd_lab.files.limits import MARGIN, check_rows, check_size
 from gd_lab.files.respellings import unit_respelling
 from gd_lab.files.separators import SEPARATORS
 from gd_lab.files.summaries import find_summaries
@@ -31,8 +31,7 @@ def tabulate(grid: Grid, turn: bool = False) -> Table:
     layout = find_layout(grid, cells) if cells else None
     if not layout or not layout.data.any():
         raise InputError(_NO_TABLE)
-    if (count := np.count_nonzero(layout.data)) > MAX_ROWS:
-        raise InputError(f"The table has {count:,} rows. The limit is {MAX_ROWS:,}.")
+    check_rows(int(np.count_nonzero(layout.data)))
     if turn or _runs_across(cells, layout):
         return _turned(grid, layout)
 

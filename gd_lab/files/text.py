@@ -12,7 +12,7 @@ from gd_lab.errors import InputError
 from gd_lab.files import spaces
 from gd_lab.files.cells import is_value
 from gd_lab.files.grid import Grid, as_numpy, columns_of
-from gd_lab.files.limits import MAX_COLUMNS, check_size
+from gd_lab.files.limits import MAX_COLUMNS, MAX_ROWS, check_rows, check_size
 from gd_lab.files.separators import Dialect, find_dialect, sample, split
 
 ENCODINGS = {
@@ -80,6 +80,9 @@ def text_grid(text: bytes) -> Grid:
         )
     check_size(lines, dialect.width)
     even, others = (_split_at_spaces if dialect.separator == " " else _split)(text, dialect)
+    # Rows that start with a digit are no titles or footnotes, so count them before reading any.
+    if len(even[0]) > MAX_ROWS:
+        check_rows(pc.sum(pc.match_substring_regex(even[0], r"^\d")).as_py())
     uneven = {at: len(cells) for at, cells in others.items() if len(cells) != dialect.width}
     return Grid(_merged(even, others), dialect.separator, uneven, dialect.width)
 

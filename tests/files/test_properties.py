@@ -25,7 +25,9 @@ STYLES = ["{:.2f}", "{:,.2f}", "${:,.2f}", "{:.2f}%", "{:+.8E}"]
 DATES = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%d-%b-%Y"]
 EPOCH = datetime.date(1970, 1, 1)
 
-amounts = st.integers(-(10**7), 10**7).map(lambda cents: cents / 100)
+# An amount of nothing but nines would be taken for the code of a missing value.
+cents = st.integers(-(10**7), 10**7).filter(lambda count: set(str(count)) - set("-09") or not count)
+amounts = cents.map(lambda count: count / 100)
 # Rising x, from above zero: no row is a sum or a mean of the others, which would make it a total.
 tables = st.lists(st.tuples(st.integers(10_000, 15_000), amounts), min_size=3, max_size=25).map(
     lambda rows: sorted({12_345: 1.25, **dict(rows), 15_020: -3.5}.items())
