@@ -56,6 +56,8 @@ def show(session: Session, table: "Table", study: Study | None) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = upload.name if upload else title("data", session.settings["data"])
         _heading(name, table.rows, len(cells), whole)
+        if session.settings["encoding"] or not cells.to_csv().isascii():  # else all agree
+            file_choices.choose_encoding(session, table)
         file_choices.choose_reading(session, table, study)
     editable = bool(upload) and whole
     _editor(session, frame, names, editable, apply)
@@ -138,7 +140,7 @@ def _editor(
     session.editor_count += bool(changes(f"cells-{session.editor_count}"))
     key = f"cells-{session.editor_count}"
     config = {column: st.column_config.TextColumn(name) for column, name in names.items()}
-    config[USE] = st.column_config.CheckboxColumn("use", width=45)
+    config[USE] = st.column_config.CheckboxColumn("use", width=62, pinned=True)
     config[WHY] = st.column_config.TextColumn("left out because")
     st.data_editor(
         frame,

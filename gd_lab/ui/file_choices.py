@@ -33,12 +33,12 @@ def choose_columns(session: Session, table: "Table") -> None:
     def choose(name: str, column: str) -> None:
         # The default x depends on y, and y on x. Fix both, so that only the chosen one changes.
         # A column cannot be both, so choosing the other menu's column swaps the two.
-        chosen = settings["x"] or ((x,) if x else ())
+        chosen = (x, *settings["x"][1:]) if x else settings["x"]
         new_x: tuple[str, ...]
         if name == "x":
             new_x, new_y = (column,), y if column != y else x if x in ys else ""
         else:
-            others = tuple(each for each in chosen if each != column and column != x)
+            others = tuple(each for each in chosen if each != column)
             new_x, new_y = others or ((y,) if column == x and y in xs else ()), column
         session.change("x", new_x)
         session.change("y", new_y or None)
@@ -61,16 +61,19 @@ def why_not_x(table: "Table") -> str | None:
     return "  \n".join(["**These cannot be x**", *lines, *more]) if barred else None
 
 
-def choose_reading(session: Session, table: "Table", study: Study | None) -> None:
-    """The encoding, which way round the table is, and a reading that was only guessed."""
+def choose_encoding(session: Session, table: "Table") -> None:
     from gd_lab import files  # pandas takes long to import, and only tables need it
 
-    settings = session.settings
-    if table.encoding and settings["data"] != "table":
-        titles = {table.encoding: table.encoding} | dict(files.ENCODINGS)
+    if table.encoding and session.settings["data"] != "table":
+        titles = {table.encoding: table.encoding} | files.ENCODINGS
         controls.menu(
             session, "encoding", list(titles), table.encoding, format_func=titles.get, width=210
         )
+
+
+def choose_reading(session: Session, table: "Table", study: Study | None) -> None:
+    """Which way round the table is, and a reading that was only guessed."""
+    settings = session.settings
     if table.offers_turn or settings["turn"]:
         widget = controls.bind(session, "turn", settings["turn"], partial(session.change, "turn"))
         st.toggle("Swap rows and columns, to fit along the years", **widget or {})

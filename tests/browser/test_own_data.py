@@ -145,7 +145,7 @@ def test_a_tick_leaves_a_row_out_and_a_button_puts_it_back(open_tab):
     tab = open_tab("your_data")
     add(tab, "sleep.csv", SLEEP)
     for _ in range(2):
-        tab.redrawn(lambda: click_cell(tab, 2, 96))
+        tab.redrawn(lambda: click_cell(tab, 2, 80))
         tab.has_in_url("skip=3")
         tab.says("4 rows used, 1 skipped")
         tab.redrawn(lambda: tab.press("Put back row 3"))
