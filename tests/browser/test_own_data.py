@@ -19,6 +19,13 @@ NO_STORAGE = """for (const name of ["getItem", "setItem", "removeItem"]) {
     return real.call(this, key, ...rest);
   };
 }"""
+CAN_SLEEP = """window.WebSocket = class extends WebSocket {
+  constructor(...given) {
+    super(...given);
+    window.line = this;
+    if (window.asleep) this.close();
+  }
+}"""
 
 
 def workbook(**sheets):
@@ -256,18 +263,15 @@ def test_a_browser_that_refuses_storage_is_promised_nothing(open_tab):
 
 def test_work_survives_a_session_that_the_server_has_freed(open_tab):
     with serving(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as brief:
-        tab, lines, asleep = open_tab(f"{brief.url}_stcore/health", ready=False), [], []
-        tab.page.route_web_socket(
-            "**/stream", lambda ws: ws.close() if asleep else lines.append(ws.connect_to_server())
-        )
+        tab = open_tab(f"{brief.url}_stcore/health", ready=False)
+        tab.page.add_init_script(CAN_SLEEP)
         tab.page.goto(f"{brief.url}your_data")
         add(tab.ready(), "sleep.csv", SLEEP)
         tab.redrawn(lambda: edit(tab, 5, "21"))
-        asleep.append(True)
-        lines[-1].close()
+        tab.player.evaluate("player => (player.dataset.old = 1)")
+        tab.page.evaluate("window.asleep = true; window.line.close()")
         tab.page.wait_for_timeout(7000)
-        tab.page.evaluate("document.querySelector('[data-testid=player]').dataset.old = 1")
-        asleep.clear()
+        tab.page.evaluate("window.asleep = false")
         tab.page.wait_for_selector("[data-testid=player]:not([data-old])", timeout=70_000)
         fits(tab, "score = −3 + 4 × hours")
 
