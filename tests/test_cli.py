@@ -117,7 +117,11 @@ def test_a_failure_says_why_and_its_fixes_work_as_flags(facts, flags, outcome, w
 def test_the_settings_given_back_as_flags_repeat_the_run(facts, flags):
     run = facts(flags)
     assert "auto" not in run["settings"].values()
-    assert facts("", *as_flags(run["settings"])) == run
+    again = facts("", *as_flags(run["settings"]))
+    # A fix also spells out what was on auto, and this time nothing is.
+    for first, second in zip(run.pop("advice"), again.pop("advice"), strict=True):
+        assert first["text"] == second["text"] and first["fix"].items() >= second["fix"].items()
+    assert again == run
 
 
 def test_a_file_is_fitted_by_header_or_position_and_its_settings_repeat_the_run(facts, file):
