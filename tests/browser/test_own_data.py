@@ -25,6 +25,11 @@ CAN_SLEEP = """window.WebSocket = class extends WebSocket {
     window.line = this;
     if (window.asleep) this.close();
   }
+  send(message) {
+    const text = new TextDecoder().decode(message);
+    window.fileSentBack ||= text.includes("record") && text.includes("sleep.csv");
+    super.send(message);
+  }
 }"""
 
 
@@ -268,11 +273,10 @@ def test_work_survives_a_session_that_the_server_has_freed(open_tab):
         tab.page.goto(f"{brief.url}your_data")
         add(tab.ready(), "sleep.csv", SLEEP)
         tab.redrawn(lambda: edit(tab, 5, "21"))
-        tab.player.evaluate("player => (player.dataset.old = 1)")
         tab.page.evaluate("window.asleep = true; window.line.close()")
         tab.page.wait_for_timeout(7000)
         tab.page.evaluate("window.asleep = false")
-        tab.page.wait_for_selector("[data-testid=player]:not([data-old])", timeout=70_000)
+        tab.page.wait_for_function("window.fileSentBack", timeout=70_000)
         fits(tab, "score = −3 + 4 × hours")
 
 
