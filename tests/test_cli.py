@@ -210,3 +210,16 @@ def test_a_text_column_is_fitted_scored_and_exported_as_scikit_learn_would(facts
     assert facts("--file", path, "--export", script, *as_flags(run["settings"])) == run
     printed = subprocess.check_output([sys.executable, script], text=True)
     assert f"{model.coef_[2]:.8f}"[:6] in printed
+
+
+@pytest.mark.parametrize("flags", [("--table", "a,b;2,50;5,65;3,55"), ("--data", "marks")])
+def test_a_table_or_a_class_file_is_fitted_and_its_settings_repeat_it(command, class_files, flags):
+    facts = json.loads(command("run", *flags, "--json")[1])
+    assert facts["exact_theta"] == pytest.approx([40, 5])
+    again = [f"--{name.replace('_', '-')}={value}" for name, value in facts["settings"].items()]
+    assert json.loads(command("run", *again, "--json")[1])["theta"] == facts["theta"]
+
+
+def test_a_file_and_a_table_together_are_refused(command, class_files):
+    code, _, error = command("run", "--file", class_files / "marks.csv", "--table", "a,b;1,2;2,4")
+    assert (code, error) == (2, "gd-lab: Give --file or --table, not both.\n")

@@ -185,9 +185,9 @@ def _complete(
     if y in x:
         raise InputError(f"“{y_name}” is chosen as both x and y. Choose two different columns.")
     if not y and (free := [column for column in numeric if column not in x]):
-        y = best_y(free)
+        y = free[-1] if table.by_position else best_y(free)
     if not x and (free := [each for each in table.columns if not each.why_not and each is not y]):
-        x = [best_x(free)]
+        x = [free[0] if table.by_position else best_x(free)]
     if not (x and y):
         raise InputError(
             "A fit needs a column of numbers for y, and another for x. "

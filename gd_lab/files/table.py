@@ -26,6 +26,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     encoding: str | None = None
+    by_position: bool = False  # x is the first column and y the last, whatever they look like
 
     @property
     def rows(self) -> int:
@@ -36,7 +37,7 @@ class Table:
     def offers_turn(self) -> bool:
         """Whether the header is years, which would make a good x."""
         years = sum(bool(_YEAR.fullmatch(column.name)) for column in self.columns)
-        return years >= max(2, len(self.columns) / 2)
+        return not self.by_position and years >= max(2, len(self.columns) / 2)
 
     @property
     def nbytes(self) -> int:

@@ -2,7 +2,7 @@
 
 import threading
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,7 +32,7 @@ def table_of(settings: Settings, own: "Table | None" = None) -> "Table | None":
     if settings["data"] == "table":
         if settings["table"] is None:
             raise InputError("data=table needs a table, like table=hours,score;1,52;2,55.")
-        return _link_table(settings["table"], settings["turn"])
+        return _link_table(settings["table"])
     with _reading:
         table = _class_table(
             class_folder().files[settings["data"]],
@@ -57,10 +57,10 @@ def usable_table(content: bytes, sheet: str | None, encoding: str | None, turn: 
 
 
 @lru_cache(32)
-def _link_table(text: str, turn: bool) -> "Table":
-    from gd_lab import files  # pandas takes long to import, and only tables need it
+def _link_table(text: str) -> "Table":
+    from gd_lab.runs import link_table  # it imports pandas
 
-    return files.read(text.replace(";", "\n").encode(), encoding="utf-8", turn=turn)
+    return link_table.read(text)
 
 
 @lru_cache(64)  # a link can name any sheet and encoding
@@ -69,9 +69,16 @@ def _class_table(path: Path, sheet: str | None, encoding: str | None, turn: bool
     from gd_lab import files
 
     try:
-        with path.open("rb") as source:
-            return files.read(source.read(files.MAX_BYTES + 1), sheet, encoding, turn)
+        return files.read(_content(path), sheet, encoding, turn)
     except OSError as error:
         return f"{error.strerror}."
     except InputError as error:
         return str(error)
+
+
+@cache
+def _content(path: Path) -> bytes:
+    from gd_lab import files
+
+    with path.open("rb") as source:
+        return source.read(files.MAX_BYTES + 1)

@@ -86,11 +86,11 @@ def _check_one_kind(name: str, cells: list[Cell]) -> None:
 
 def spell(columns: Mapping[str, Sequence[Cell]]) -> str:
     """The text that `parse` turns back into exactly these columns."""
-    rows = [list(map(_spelled, row)) for row in zip(*columns.values(), strict=True)]
-    return ";".join(map(",".join, [list(map(_spelled, columns)), *rows]))
+    rows = [list(map(spelled, row)) for row in zip(*columns.values(), strict=True)]
+    return ";".join(map(",".join, [list(map(spelled, columns)), *rows]))
 
 
-def _spelled(cell: Cell) -> str:
+def spelled(cell: Cell) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0").replace("+", "")
     if isinstance(cell, datetime):

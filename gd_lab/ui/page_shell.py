@@ -61,7 +61,7 @@ def _bar(session: Session) -> None:
             label, key="present", on_click=session.change, args=("present", not session.presenting)
         )
     if st.button("Share", key="share"):
-        share.dialog(session.settings, session.rerun.main_run, session.page.share_note)
+        share.show(session.settings, session.rerun.main_run, session.page.share_note)
 
 
 def _presenter_controls(session: Session) -> None:
@@ -110,7 +110,16 @@ def _show_error(session: Session, error: InputError) -> None:
             )
     else:
         st.error(escape_markdown(str(error)))
-        fresh = Settings().changed(
-            data=session.settings["data"], present=session.settings["present"]
-        )
-        st.button("Reset the settings", on_click=session.adopt, args=(fresh,))
+        st.button("Reset the settings", on_click=_reset, args=(session,))
+
+
+def _reset(session: Session) -> None:
+    """The data stays, unless it is a link's table or a class file that cannot be read."""
+    kept = {name: session.settings[name] for name in ("data", "table", "present")}
+    fresh = Settings().changed(**kept)
+    try:
+        if fresh["data"] != "file":
+            compute.table(fresh)
+    except InputError:
+        fresh = fresh.without("data")
+    session.adopt(fresh)

@@ -10,35 +10,45 @@ import segno
 import streamlit as st
 
 from gd_lab import export
+from gd_lab.errors import InputError
 from gd_lab.runs.experiment import Experiment
 from gd_lab.server import jobs
 from gd_lab.settings import Settings
+from gd_lab.settings.data_names import class_folder
+from gd_lab.ui import compute
+from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import current_session
 
 CSV_CELLS = 12_000_000  # a download is held in the server's memory
+DATA_HELP = "Only the chosen columns go in, with your edits and without the rows left out."
 DOWNLOADS = {".html": "Page that plays offline", ".py": "Python script", ".csv": "Every step"}
 
 
+def show(settings: Settings, run: Experiment | None, note: str) -> None:
+    st.session_state["share-data"] = False  # data goes into a link only when asked for, each time
+    _dialog(settings, run, note)
+
+
 @st.dialog("Share", width="large")
-def dialog(settings: Settings, run: Experiment | None, note: str) -> None:
-    # Whoever scans the code wants the controls, not the projector's view.
-    query = current_session().page.in_link(settings.without("present")).query
-    link = (st.context.url or "") + (f"?{query}" if query else "")
+def _dialog(settings: Settings, run: Experiment | None, note: str) -> None:
     code, words = st.columns([5, 4])
+    with words:
+        # Whoever scans the code wants the controls, not the projector's view.
+        linked = _with_data(settings).without("present")
+    query = current_session().page.in_link(linked).query
+    link = (st.context.url or "") + (f"?{query}" if query else "")
     try:
         picture = segno.make_qr(link, error="l").svg_data_uri(light="#fff", omitsize=True)
         code.html(f'<img class="qr" alt="QR code of the link" src="{picture}">')
     except segno.DataOverflowError:
         code.info("This link is too long for a QR code. Send the link itself.")
     with words:
-        st.code(link, language=None, wrap_lines=True)
+        st.code(link, language=None, wrap_lines=True, height=120 if len(link) > 200 else "content")
         if is_local(link):
             st.warning(
                 "This address works on this computer only, so a phone cannot reach it. Start the "
                 "lab with `gd-lab --host 0.0.0.0`, and open it by the address that it prints."
             )
-        if settings["data"] == "file":
-            st.warning("Your file is not in the link. Whoever opens it is asked for the file.")
         if run and note:
             st.caption(note)
         for suffix, label in DOWNLOADS.items() if run else ():
@@ -57,6 +67,28 @@ def dialog(settings: Settings, run: Experiment | None, note: str) -> None:
                 icon=":material/download:",
                 width="stretch",
             )
+
+
+def _with_data(settings: Settings) -> Settings:
+    """The link's settings. Says what the link holds of the data, and offers to put a file in."""
+    if settings["data"] == "file":
+        if not st.toggle("Put the data in the link", key="share-data", help=DATA_HELP):
+            st.warning("Your file is not in the link. Whoever opens it is asked for the file.")
+            return settings
+        from gd_lab.runs.handout import carrying  # it imports pandas
+
+        try:
+            table = compute.table(settings)
+            assert table
+            settings = carrying(settings, table)
+        except InputError as error:
+            st.error(f"The data is not in the link. {escape_markdown(str(error))}")
+            return settings
+    if settings["table"]:
+        st.warning("The table is in the link. Whoever has the link has the data.")
+    elif settings["data"] in class_folder().files:
+        st.caption("The link names a class file, so it opens on this server only.")
+    return settings
 
 
 def is_local(link: str) -> bool:

@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from benchmarks.harness import CADDY, PLAYER, ROOT, Server, caddy, free_port, serving, wait_for
+from tests.browser.test_handed_data import LONGEST
 
 ROWS = b"".join(b"%d,%d\n" % (x, 7 + 2 * x) for x in range(10))
 
@@ -84,6 +85,10 @@ def test_it_plays_from_compressed_files_that_browsers_may_keep(site, visit):
         headers = tab.page.request.get(url, headers={"Accept-Encoding": "gzip"}).headers
         assert headers["content-encoding"] == "gzip"
         assert "immutable" in headers["cache-control"]
+
+
+def test_the_longest_table_in_a_link_gets_through(site, visit):
+    visit(f"{site.url}?table={LONGEST}").says("= 1 + 2 ×")
 
 
 def test_an_upload_and_its_download_reach_the_visitors_own_replica(site, visit):

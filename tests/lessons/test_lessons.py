@@ -242,3 +242,19 @@ def test_a_check_gives_this_runs_numbers(eta, met, said):
     challenge = load()[0]["03-learning-rate"].challenge
     result, sentence = attempted(challenge, challenge.settings.changed(eta=eta))
     assert (result, sentence[: len(said)]) == (met, said)
+
+
+@pytest.mark.parametrize(
+    "data, challenge, thetas",
+    [
+        ("table=late?,b;1,3;2,5;4,9", "", [(1, 2), (1, 2)]),
+        ("/?table=a,b;1,3;2,5;4,9&x=a", "data=marks", [(1, 2), (40, 5)]),
+        ("data=marks.csv&x=hours", "table=a,b;1,3;2,5", [(40, 5), (1, 2)]),
+    ],
+)
+def test_a_lesson_can_use_a_table_or_a_class_file(folder, class_files, data, challenge, thetas):
+    text = EXAMPLE.replace("data=outlier", data).replace('"epochs=2"', f'"epochs=2&{challenge}"')
+    (folder / "mine.toml").write_text(text, encoding="utf-8")
+    lesson = load()[0]["mine"]
+    runs = [played(each, "descend") for each in (lesson.settings, lesson.challenge.settings)]
+    assert np.allclose([run.problem.fit.theta for run in runs], thetas)
