@@ -57,7 +57,11 @@ def test_each_kind_of_data_comes_back_as_it_was_left(open_tab):
         tab.page.get_by_role("option", name="week 27.csv").click()
         tab.says("27 × day")
         assert table_in(tab.ready().page.url) is None
-        for name, fit in (("Your file", "3 × age"), ("Line", "× x"), ("From the link", "× sleep")):
+        for name, fit in (
+            ("Your file", "3 × age"),
+            ("Line", "ŷ = 3.81"),
+            ("From the link", "× sleep"),
+        ):
             tab.ready().pick(name)
             tab.says(fit)
     tab.ready().page.reload()
