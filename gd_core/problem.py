@@ -13,9 +13,11 @@ from gd_core.least_squares import scan
 from gd_core.least_squares.arrival import Arrival
 from gd_core.least_squares.bowl import Bowl
 from gd_core.least_squares.exact import design, least_squares
+from gd_core.least_squares.forecast import Linear, as_linear
 from gd_core.losses import LOSSES, Loss
 from gd_core.method import Method
 from gd_core.objective import Objective, Outcome
+from gd_core.rules import RULES
 from gd_core.sampling import Batches, random_start
 
 LARGEST = 1e100  # squares and products of such values still fit in a float
@@ -124,15 +126,16 @@ class Problem(Objective):
     def cost_bound(self, thetas: Floats) -> float:
         return self.bowl.cost_bound(thetas)
 
-    def has_shortcut(self, batches: Batches, rule: str, steps: int) -> bool:
+    def has_shortcut(self, batches: Batches, rule: Linear | None, steps: int) -> bool:
         """Whether such steps are taken many at a time, so that even millions are quick."""
-        return scan.pays(self.d, batches, rule, steps)
+        return rule is not None and scan.pays(self.d, batches, rule, steps)
 
     def shortcut(self, path: Floats, method: Method) -> Iterator[int] | None:
-        if not self.has_shortcut(method.batches, method.rule, method.steps):
+        rule = as_linear(RULES[method.rule].step, method.beta)
+        if not (rule and self.has_shortcut(method.batches, rule, method.steps)):
             return None
         X, y = self.bowl.stand_ins if method.batches.full else (self.X, self.y)
-        return scan.fill(path, X, y, self.bowl.weight, method)
+        return scan.fill(path, X, y, self.bowl.weight, rule, method)
 
     def starting_point(self, start: ArrayLike | None, seed: int) -> Floats:
         if start is None:

@@ -96,7 +96,7 @@ class Case:
     def instead(self, faster: float = 1, **changes: Any) -> Floats:
         """The path of as many steps, with other settings or at a rate so many times as large."""
         plan, steps = replace(self.plan, **changes), self.run.steps
-        if not self.problem.has_shortcut(plan.batches(self.problem), plan.rule, steps):
+        if not self.problem.has_shortcut(plan.batches(self.problem), plan.linear, steps):
             steps = min(steps, REPEATED_STEPS)
         rate = plan.rate
         return descend(

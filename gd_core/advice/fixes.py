@@ -113,7 +113,7 @@ class Mender:
         """Whether a trial would keep the visitor waiting for seconds, only to tidy a fix."""
         batches = plan.batches(self.problem)
         steps = (plan.epochs or 0) * batches.per_epoch
-        return steps > LOOPED_STEPS and not self.problem.has_shortcut(batches, plan.rule, steps)
+        return steps > LOOPED_STEPS and not self.problem.has_shortcut(batches, plan.linear, steps)
 
     def _converging(self, plan: Plan) -> Plan | None:
         """The plan with its autos worked out, if it converges."""

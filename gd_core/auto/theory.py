@@ -115,7 +115,7 @@ def _timed(problem: Problem, plan: Plan, budget: int, steps: float = 0, epochs: 
     if plan.epochs:
         return plan
     batches = plan.batches(problem)
-    if not problem.has_shortcut(batches, plan.rule, budget):
+    if not problem.has_shortcut(batches, plan.linear, budget):
         budget = min(budget, LOOPED_STEPS)
     needed = max(steps, plan.steps_needed(problem, _target(problem, plan) / SPARE_EXCESS))
     needed = max(needed, FEWEST_STEPS)

@@ -1,13 +1,14 @@
-"""The same plain steps as the loop takes, many at a time. `fill` is the way in.
+"""The same steps as the loop takes, many at a time. `fill` is the way in.
 
 On least squares, a plain step on the rows X, y is an affine map of θ:
 
     θ → θ − k · Xᵀ(Xθ − y) = Aθ + c,   with A = I − k · XᵀX,  c = k · Xᵀy,  k = 2 · weight · η / b
 
+So is a step with momentum, if the velocity is counted as more numbers of θ. Call that the state.
 One such map after another is again one: [A₂ | c₂] after [A₁ | c₁] is [A₂A₁ | A₂c₁ + c₂]. So:
 
 1. Cut the steps into blocks, and find every block's map, advancing all the blocks together.
-2. Chain the maps, which gives the θ that each block starts from.
+2. Chain the maps, which gives the state that each block starts from.
 3. Advance all the blocks together again, from those starts, and write down each step.
 
 Python then loops over the steps of one block only, and numpy does the rest. In the arrays here,
@@ -20,6 +21,7 @@ from math import isqrt
 import numpy as np
 
 from gd_core.arrays import Floats, Rows
+from gd_core.least_squares.forecast import Linear
 from gd_core.method import Method
 from gd_core.sampling import Batches
 
@@ -33,45 +35,50 @@ BLOCK_LENGTH = 20  # steps, or 5 for each parameter: long enough to make the cha
 FEW_BLOCKS = 64  # chaining this many costs more in numpy calls than in arithmetic
 
 
-def pays(d: int, batches: Batches, rule: str, steps: int) -> bool:
-    """Whether the scan can take these steps, and would be faster than the loop.
+def pays(d: int, batches: Batches, rule: Linear, steps: int) -> bool:
+    """Whether the scan would be faster than the loop.
 
-    It follows d + 2 vectors where the loop follows one θ. Each takes d·b multiplications a step,
-    and the chaining about d² / 16 more.
+    With a state of n numbers, it follows n + 2 states where the loop follows one. Each takes d·b
+    multiplications a step, and the chaining about n² / 16 more.
     """
-    b = d if batches.full else batches.size
-    work = (d + 2) * d * (b + d / 16)
-    return rule == "plain" and steps >= LEAST_STEPS * d and work <= MOST_WORK
+    n, b = _state_size(d, rule), d if batches.full else batches.size
+    return steps >= LEAST_STEPS * n and (n + 2) * (d * b + n * n / 16) <= MOST_WORK
 
 
-def fill(path: Floats, X: Floats, y: Floats, weight: float, method: Method) -> Iterator[int]:
+def fill(
+    path: Floats, X: Floats, y: Floats, weight: float, rule: Linear, method: Method
+) -> Iterator[int]:
     """Write the steps from path[0] into the path. Every so often, yield how many are done."""
     d, batches = X.shape[1], method.batches
     if batches.full:
         batches = Batches.of(len(y), None, None)
-    sampler, at_once = method.sampler(d), _at_once(d, batches.size, method)
+    state = np.r_[path[0], np.zeros(d)][: _state_size(d, rule)]
+    is_line = (len(state), d, batches.size) == (2, 2, 1)
+    sampler, at_once = method.sampler(d), _at_once(is_line, d, batches.size, method)
     for done in range(0, method.steps, at_once):
         n = min(at_once, method.steps - done)
-        length, blocks = _cut(n, d)
+        length, blocks = _cut(n, len(state))
         drawn = np.broadcast_to(np.arange(len(y)), (n, len(y))) if batches.full else sampler.take(n)
         rows = _by_block(drawn, length, blocks)
-        if (d, batches.size) == (2, 1):
+        if is_line:
             firsts = np.arange(done, done + length * blocks, length, dtype=float)
-            ks = (method.rate(firsts + i) * (2 * weight) for i in range(length))
-            steps = _line_steps(path[done], X[:, 1], y, rows[:, 0], ks)
+            ks = (method.rate(firsts + i) * (2 * weight * rule.a) for i in range(length))
+            states = _line_steps(state, X[:, 1], y, rows[:, 0], ks)
         else:
-            t = np.arange(done, done + n, dtype=float)
-            k = method.rate(t) * (2 * weight / batches.size)
-            if batches.smallest < batches.size:
-                k[(t + 1) % batches.per_epoch == 0] *= batches.size / batches.smallest
-            steps = _steps(path[done], X, y, rows, _by_block(k, length, blocks).copy())
-        _write(steps, path[done + 1 : done + n + 1])
+            etas = _by_block(method.rate(np.arange(done, done + n, dtype=float)), length, blocks)
+            states = _steps(state, X, y, rows, etas.copy(), weight, rule)
+        _write(states[:, :d], path[done + 1 : done + n + 1])
+        state = states[(n - 1) % length, :, (n - 1) // length].copy()
         yield done + n
 
 
-def _at_once(d: int, b: int, method: Method) -> int:
+def _state_size(d: int, rule: Linear) -> int:
+    return 2 * d if rule.b * rule.c else d
+
+
+def _at_once(is_line: bool, d: int, b: int, method: Method) -> int:
     """How many steps to scan together."""
-    steps = LINE_AT_ONCE if (d, b) == (2, 1) else CACHED_NUMBERS // (b * (d + 1))
+    steps = LINE_AT_ONCE if is_line else CACHED_NUMBERS // (b * (d + 1))
     if method.tol is not None:
         steps = min(steps, max(AT_ONCE_WITH_TOL, method.steps // 100))
     return max(steps, LEAST_AT_ONCE)
@@ -104,39 +111,53 @@ def _write(steps: Floats, thetas: Floats) -> None:
         thetas[-rest:] = steps[:rest, :, whole]
 
 
-def _steps(start: Floats, X: Floats, y: Floats, rows: Rows, k: Floats) -> Floats:
-    """θ after each step of each block, (length, d, blocks), for rows (length, b, blocks)."""
-    (m, d), (length, b, blocks) = X.shape, rows.shape
+def _steps(
+    start: Floats, X: Floats, y: Floats, rows: Rows, etas: Floats, weight: float, rule: Linear
+) -> Floats:
+    """The state after each step, (length, n, blocks), for rows (length, b, blocks)."""
+    m, n, (length, b, blocks) = len(y), len(start), rows.shape
     X, y = X.T.take(rows, axis=1, mode="clip").swapaxes(0, 1), y.take(rows, mode="clip")
+    factors = np.full((length, 1, 1), 2 * weight / b)
     if rows.max() == m:  # this row number only fills up a short batch, and must add nothing
-        X *= (rows < m)[:, None]
+        real = rows < m
+        X *= real[:, None]
+        factors = 2 * weight / real.sum(axis=1, keepdims=True)
 
-    # Step the unit vectors with y = 0, and they become the columns of A. Step θ = 0 with the
+    # Step the unit vectors with y = 0, and they become the columns of A. Step a state of 0 with the
     # real y, and it becomes c. Finding A as a difference would lose digits when y is large.
-    maps = np.repeat(np.eye(d, d + 1)[:, :, None], blocks, axis=2)
-    targets = np.zeros((b, d + 1, blocks))
+    maps = np.repeat(np.eye(n, n + 1)[:, :, None], blocks, axis=2)
+    targets = np.zeros((b, n + 1, blocks))
     for i in range(length):
-        targets[:, d] = y[i]
-        maps -= _move(maps, X[i, :, :, None], targets, k[i])
+        targets[:, n] = y[i]
+        _step(maps, X[i, :, :, None], targets, factors[i], etas[i], rule)
 
-    theta = _starts(maps, start)
-    steps = np.empty((length, d, blocks))
+    state, states = _starts(maps, start).copy(), np.empty((length, n, blocks))
     for i in range(length):
-        theta = np.subtract(theta, _move(theta, X[i], y[i], k[i]), out=steps[i])
-    return steps
+        _step(state, X[i], y[i], factors[i], etas[i], rule)
+        states[i] = state
+    return states
 
 
-def _move(theta: Floats, X: Floats, y: Floats, k: Floats) -> Floats:
-    """k · Xᵀ(Xθ − y) in every block at once, for θ (d, …), X (d, b, …) and y (b, …)."""
+def _step(state: Floats, X: Floats, y: Floats, factor: Floats, eta: Floats, rule: Linear) -> None:
+    """One step in every block at once, in place, for a state (n, …), X (d, b, …) and y (b, …).
+
+    The gradient is factor · Xᵀ(Xθ − y).
+    """
+    theta, v = state[: len(X)], state[len(X) :]
     r = np.einsum("db...,d...->b...", X, theta)
     r -= y
-    r *= k
-    move: Floats = np.einsum("db...,b...->d...", X, r)
-    return move
+    r *= factor if len(v) else factor * rule.a * eta
+    g = np.einsum("db...,b...->d...", X, r)
+    if not len(v):
+        theta -= g
+        return
+    theta -= eta * (rule.a * g + rule.b * v)
+    v *= rule.keep
+    v += rule.c * g
 
 
 def _line_steps(start: Floats, xs: Floats, ys: Floats, rows: Rows, ks: Iterable[Floats]) -> Floats:
-    """`_steps` for one x and one row a step, where runs are longest: up to twice as fast.
+    """`_steps` for plain steps on one x and one row, where runs are longest: up to twice as fast.
 
     It leaves out the column of ones, and does all its sums in place.
     """
