@@ -47,12 +47,14 @@ class Bowl:
     def cost(self, theta: Floats) -> Floats:
         """J(θ), for θ (d,) or (n, d)."""
         points = np.atleast_2d(theta)
-        above, at_once = np.empty(len(points)), max(50, PRODUCTS_AT_ONCE // self.R.size)
+        costs, at_once = np.empty(len(points)), max(50, PRODUCTS_AT_ONCE // self.R.size)
         for first in range(0, len(points), at_once):
             miss = self.R @ points[first : first + at_once].T
             miss -= self.q[:, None]
-            np.einsum("dn,dn->n", miss, miss, out=above[first : first + at_once])
-        return self.least_cost + self.weight * above.reshape(theta.shape[:-1])
+            piece = np.einsum("dn,dn->n", miss, miss, out=costs[first : first + at_once])
+            piece *= self.weight
+            piece += self.least_cost
+        return costs.reshape(theta.shape[:-1])[()]
 
     def cost_bound(self, thetas: Floats) -> float:
         """J(θ) ≤ J* + λmax · ‖θ − θ*‖², and the largest single number in θ bounds that length."""

@@ -163,9 +163,11 @@ def _line_steps(start: Floats, xs: Floats, ys: Floats, rows: Rows, ks: Iterable[
     """
     length, blocks = rows.shape
     steps, (r, rx) = np.empty((length, 3, blocks)), np.empty((2, blocks))
-    for step, drawn, k in zip(steps, rows, ks, strict=True):
-        xs.take(drawn, out=step[0], mode="clip")
-        ys.take(drawn, out=step[1], mode="clip")
+    rows = np.ascontiguousarray(rows)
+    for step, narrow, k in zip(steps, rows, ks, strict=True):
+        drawn = narrow.astype(np.intp)  # or each `take` would convert it
+        xs.take(drawn, out=step[0], mode="wrap")
+        ys.take(drawn, out=step[1], mode="wrap")
         step[2] = k
 
     # Going backwards, one more step in front of θ → Aθ + c is [A | c] −= k · A(1, x) ⊗ (1, x, −y).
