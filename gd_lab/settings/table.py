@@ -12,7 +12,7 @@ from gd_lab.errors import InputError
 from gd_lab.feature import MAX_FEATURES
 from gd_lab.settings.data_names import DataName
 from gd_lab.settings.presets import PRESETS
-from gd_lab.settings.value_types import Choice, Number, Numbers, Switch, Text, ValueType
+from gd_lab.settings.value_types import Choice, Encoding, Number, Numbers, Switch, Text, ValueType
 
 MAX_LISTED_ROWS = 200
 MAX_PINS = 6
@@ -104,7 +104,7 @@ _ROWS = (
             "The decimal mark, where the file leaves it open."),
     Setting("dates", "file", "Dates", _choice(day_first="31/12", month_first="12/31"), None,
             "The order in dates, where the file leaves it open."),
-    Setting("encoding", "file", "Encoding", Text(40), None,
+    Setting("encoding", "file", "Encoding", Encoding(), None,
             "A text file's encoding, by Python's name for it, such as cp1251 or gbk."),
     Setting("turn", "file", "Swap rows and columns", Switch(), False,
             "Read the table's rows as columns. Its header becomes column 0."),

@@ -107,6 +107,21 @@ class Numbers:
 
 
 @dataclass(frozen=True)
+class Encoding:
+    allowed: str = "the name of an encoding, such as utf-8, cp1251 or gbk"
+
+    def parse(self, text: str) -> str:
+        try:
+            b"x".decode(text.strip(), "replace")
+        except LookupError:
+            raise ValueError from None
+        return text.strip()
+
+    def spell(self, value: str) -> str:
+        return value
+
+
+@dataclass(frozen=True)
 class Text:
     longest: int = 1000
 

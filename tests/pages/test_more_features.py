@@ -79,7 +79,7 @@ def test_the_picker_says_why_a_column_cannot_be_x_and_keeps_the_fit(page):
     shown = birds(page, "x=wing")
     options = shown.app.multiselect("x").options
     assert options[:3] == ["wing", "species", "sex"]
-    assert options[3].startswith("Cannot be x: “tag” holds text")
+    assert options[3].startswith("Cannot be x: “tag” holds more than 12")
     assert "“tag”" in shown.choose("x", ["wing", "tag"]).error
     assert terms(shown) == ["θ0 intercept", "θ1 wing"]
 

@@ -23,6 +23,8 @@ def values_of(setting):
             one = st.sampled_from(list(titles))
         case DataName():
             one = st.sampled_from(list(setting.value_type.titles))
+        case Encoding():
+            one = st.sampled_from(["utf-8", "cp1251", "GBK"])
         case Switch():
             one = st.booleans()
         case Number(low, high, whole):
