@@ -13,7 +13,7 @@ from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, Settings, from_query, parse
 from gd_lab.settings.data_names import DataName
 from gd_lab.settings.presets import PRESETS
-from gd_lab.settings.value_types import Choice, Number, Numbers, Switch
+from gd_lab.settings.value_types import Choice, Encoding, Number, Numbers, Switch
 from gd_lab.text.numbers import number, vector
 
 
