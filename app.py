@@ -6,7 +6,7 @@ import streamlit as st
 
 from gd_lab.server import routes
 from gd_lab.server.lifespan import lifespan
-from gd_lab.ui import page_shell, sidebar
+from gd_lab.ui import compute, page_shell, sidebar
 from gd_lab.ui.page_table import PAGES
 from gd_lab.ui.url_sync import keep_query, synced_session
 
@@ -20,7 +20,7 @@ def main() -> None:
     page = next((page for page in PAGES if page.name == script.url_path), PAGES[0])
     with synced_session(page, scripts) as session:
         # The picture goes out first. The controls follow, with the values that auto chose.
-        with page_shell.draw_around(session):
+        with page_shell.draw_around(session), compute.room_for_data(session.settings):
             script.run()
         sidebar.draw(session)
 

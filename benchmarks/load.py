@@ -102,7 +102,7 @@ class Visitor:
 
 @asynccontextmanager
 async def visiting(server: Server, query: str, page: str = "") -> AsyncIterator[Visitor]:
-    address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+    address = f"ws{server.url.removeprefix('http')}_stcore/stream"
     async with connect(address, max_size=None, open_timeout=LONGEST, proxy=None) as socket:
         yield Visitor(server, socket, query, page)
 

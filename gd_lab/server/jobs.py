@@ -1,39 +1,40 @@
-"""Long jobs run in a process of their own, at low priority, so that other visitors do not wait.
+"""Jobs run in a process of their own, at low priority, so that other visitors do not wait.
 
-`multiprocessing` would import the main script again in the child, and under Streamlit that is
-whichever page ran last. So the child runs this module, and pickles go over its pipes.
+Short jobs and long ones have a queue and workers each, so the short never wait for the long.
 """
 
+import atexit
 import os
-import pickle
-import subprocess
-import sys
-import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from gd_core.progress import Watcher, watched_by
 from gd_lab.errors import InputError
+from gd_lab.server.gate import POLL_EVERY, Gate
+from gd_lab.server.worker import Worker
 
 T = TypeVar("T")
 
 QUICK = 0.12  # seconds of processor time that a job may take in the server itself
 PACE_KNOWN_AFTER = QUICK / 6  # seconds; a shorter timing is too noisy to extrapolate
-LONGEST_WAIT = 60  # seconds, for a free slot
+SHORT = 3  # seconds
 LONGEST_JOB = 180  # seconds
-POLL_EVERY = 0.1  # seconds
+
+_idle: deque[Worker] = deque()  # kept, since starting one takes longer than most short jobs do
 
 
 @cache
-def _slots() -> threading.BoundedSemaphore:
-    return threading.BoundedSemaphore(int(os.environ.get("GD_LAB_WORKERS", "2")))
+def _queue(long: bool) -> Gate:
+    return Gate(int(os.environ.get("GD_LAB_WORKERS", "2")))
 
 
 class _TooLong(Exception):
-    """The job needs more than `QUICK` seconds."""
+    """The job must start again elsewhere. Its argument is the seconds that it is likely to take."""
 
 
 def run_here_if_quick(job: Callable[[], T], watch: Watcher) -> T:
@@ -49,80 +50,77 @@ def run_here_if_quick(job: Callable[[], T], watch: Watcher) -> T:
         # At this pace the descent takes spent / share in all, so there is no need to wait and see.
         will_be_long = spent > PACE_KNOWN_AFTER and spent > QUICK * share
         if now - began > QUICK or will_be_long:
-            raise _TooLong
+            raise _TooLong(max(now - began, spent / share if share else 0))
 
     try:
         with watched_by(check):
             return job()
-    except _TooLong:
-        pass
-    return run_in_subprocess(job, watch)
+    except _TooLong as error:
+        (seconds,) = error.args
+    return run_in_subprocess(job, watch, seconds, long=seconds > SHORT)
 
 
-def run_in_subprocess(job: Callable[[], T], watch: Watcher = lambda share: None) -> T:
-    """Do the job in another process. `watch` hears of its progress, and ends it by raising."""
-    slots, deadline = _slots(), time.monotonic() + LONGEST_WAIT
-    while not slots.acquire(timeout=POLL_EVERY):
-        watch(0.0)
-        if time.monotonic() > deadline:
-            raise InputError("The server is busy with long runs. Shorten this one, or try again.")
-    try:
-        return _supervise_child(job, watch)
-    finally:
-        slots.release()
+def run_in_subprocess(
+    job: Callable[[], T],
+    watch: Watcher = lambda share: None,
+    seconds: float = 1,
+    long: bool = False,
+) -> T:
+    """Do the job in another process. `watch` hears of its progress, and ends it by raising.
+
+    `seconds` is a guess at its length, and the least goes first. A job that was taken for short,
+    runs far over that guess and keeps others waiting, starts again among the long.
+    """
+    queue = _queue(long)
+    with suppress(_TooLong), queue.entered(1, seconds, lambda: watch(0.0)):
+        overdue = time.monotonic() + SHORT + 2 * seconds
+
+        def check(share: float) -> None:
+            watch(share)
+            if not long and queue.waiting and time.monotonic() > overdue:
+                raise _TooLong(seconds)
+
+        return _supervise(job, check, long)
+    return run_in_subprocess(job, watch, SHORT + 2 * seconds, long=True)
 
 
-def _supervise_child(job: Callable[[], T], watch: Watcher) -> T:
-    # The child keeps numpy to one core, and finds its imports where this process does.
-    env = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
-    command, pipe, share = [sys.executable, "-P", "-m", __name__], subprocess.PIPE, 0.0
-
-    def send_job_and_read_answer() -> Any:
-        nonlocal share
-        assert child.stdin and child.stdout
-        with child.stdin:
-            pickle.dump(job, child.stdin, protocol=5)
-        while isinstance(message := pickle.load(child.stdout), float):
-            share = message
-        return message[0]
-
-    deadline = time.monotonic() + LONGEST_JOB
-    with (
-        subprocess.Popen(command, stdin=pipe, stdout=pipe, env=env) as child,
-        ThreadPoolExecutor(1) as pool,
-    ):
+def _supervise(job: Callable[[], T], watch: Watcher, long: bool) -> T:
+    worker, began = _idle_or_new_worker(), time.monotonic()
+    with ThreadPoolExecutor(1) as pool:
         try:
-            if sys.platform != "win32":
-                os.setpriority(os.PRIO_PROCESS, child.pid, 19)
-            answer = pool.submit(send_job_and_read_answer)
+            worker.set_niceness(19 if long else 5)
+            answer = pool.submit(worker.do, job)
             while not wait([answer], POLL_EVERY).done:
-                watch(share)
-                if time.monotonic() > deadline:
+                watch(worker.share)
+                if long := long or time.monotonic() > began + SHORT:
+                    worker.set_niceness(19)
+                if time.monotonic() > began + LONGEST_JOB:
                     raise InputError(f"This was stopped at the limit of {LONGEST_JOB} seconds.")
-        finally:
-            child.kill()
-    if answer.exception():
-        raise InputError("The server could not finish this. It may be short of memory.")
+            if answer.exception():
+                raise InputError("The server could not finish this. It may be short of memory.")
+        except BaseException:
+            worker.close()
+            raise
+    # Ending a worker is the sure way to get its memory back.
+    if long or _idle:
+        worker.close()
+    else:
+        _idle.append(worker)
     result: T | InputError = answer.result()
     if isinstance(result, InputError):
         raise result
     return result
 
 
-def _child_main() -> None:
-    """Send each share of progress as a float, and then the result or the error in a list."""
-
-    def send(message: object) -> None:
-        pickle.dump(message, sys.stdout.buffer, protocol=5)
-        sys.stdout.buffer.flush()
-
-    job = pickle.load(sys.stdin.buffer)
-    try:
-        with watched_by(lambda share: send(float(share))):
-            send([job()])
-    except InputError as error:
-        send([error])
+def _idle_or_new_worker() -> Worker:
+    with suppress(IndexError):
+        while (worker := _idle.pop()).process.poll() is not None:
+            worker.close()
+        return worker
+    return Worker()
 
 
-if __name__ == "__main__":
-    _child_main()
+@atexit.register
+def close_idle_workers() -> None:
+    while _idle:
+        _idle.pop().close()

@@ -5,12 +5,14 @@ import gc
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib import import_module
+from importlib.util import find_spec
 
 import streamlit as st
 
 from gd_lab.player import assets
-from gd_lab.server import streamlit_internals, visitor_data
+from gd_lab.server import jobs, memory, streamlit_internals, visitor_data
 
 FREE_EVERY = 5  # seconds between two looks for visitors who have left
 
@@ -37,6 +39,8 @@ async def _warm_up() -> None:
     await asyncio.to_thread(assets.compressed, assets.PLOTLY)
     await asyncio.sleep(2)  # the visitor who started the server comes first
     await asyncio.to_thread(import_module, "gd_lab.files")
+    # Finding a module imports its package. The worker then stays, ready for the first file.
+    await asyncio.to_thread(jobs.run_in_subprocess, partial(find_spec, "gd_lab.files.reading"))
     gc.collect()
     gc.freeze()  # later collections need not look through the imported modules
 
@@ -56,3 +60,4 @@ async def _free_departed() -> None:
         streamlit_internals.close_session(session_id)
     if gone:
         gc.collect()
+    await asyncio.to_thread(memory.give_back)

@@ -10,6 +10,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gd_lab.player import assets
+from gd_lab.server.downloads import download
 from gd_lab.server.upload_limit import UploadLimit
 
 
@@ -63,5 +64,8 @@ def _preload_tags() -> str:
 
 
 # Streamlit does not put `server.baseUrlPath` in front of an app's own routes, so allow any prefix.
-ROUTES = [Route("/{prefix:path}player/{version}/{name}", _player_file)]
+ROUTES = [
+    Route("/{prefix:path}player/{version}/{name}", _player_file),
+    Route("/{prefix:path}download/{kind}", download),
+]
 MIDDLEWARE = [Middleware(PreloadPlayer), Middleware(UploadLimit)]

@@ -25,8 +25,9 @@ class UploadLimit:
             return await self.app(scope, receive, send)
         headers = MutableHeaders(scope=scope)
         size = int(headers.get("content-length", st.get_option("server.maxUploadSize") * MB))
-        held = visitor_data.uploaded_bytes() + streamlit_internals.held_upload_bytes()
-        if held + self.on_the_way + size > visitor_data.byte_limit():
+        if not visitor_data.has_room(
+            streamlit_internals.held_upload_bytes() + self.on_the_way + size
+        ):
             while (await receive()).get("more_body"):
                 pass
             del headers["content-length"]

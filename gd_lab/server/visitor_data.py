@@ -62,7 +62,7 @@ class Upload:
     cache: Cache = field(init=False)
 
     def __post_init__(self) -> None:
-        self.cache = Cache(2 * self.table.nbytes + 4 * MB)
+        self.cache = Cache(2 * self.table.nbytes + 4 * MB, has_room)
 
     @property
     def view(self) -> str:
@@ -71,7 +71,7 @@ class Upload:
 
     @property
     def nbytes(self) -> int:
-        return sum(table.nbytes for table in {self.unedited, self.table}) + self.cache.nbytes
+        return sum(table.nbytes for table in {self.unedited, self.table}) + self.cache.held_bytes
 
 
 @dataclass(eq=False)
@@ -98,7 +98,7 @@ class VisitorData:
         """Replace what was here, if all visitors' data together still fits."""
         with _lock:
             size = _size(work, upload)
-            if size and uploaded_bytes() - self.nbytes + size > byte_limit():
+            if size and not has_room(size - self.nbytes):
                 raise InputError(NO_ROOM)
             self.work, self.upload = work, upload
 
@@ -129,6 +129,10 @@ def byte_limit() -> int:
 def uploaded_bytes() -> int:
     with _lock:
         return sum(visitor.nbytes for visitor in _visitors)
+
+
+def has_room(more_bytes: int) -> bool:
+    return uploaded_bytes() + more_bytes <= byte_limit()
 
 
 def free_departed(is_here: Callable[[str], bool], grace: float) -> list[str]:

@@ -1,8 +1,8 @@
 """Studies and runs for the pages: from a cache, at once, or in the background with progress."""
 
 import time
-from collections.abc import Callable, Hashable
-from contextlib import ExitStack
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, TypeVar
@@ -11,11 +11,12 @@ import numpy as np
 import streamlit as st
 
 from gd_core import Plan
+from gd_core.progress import Watcher
 from gd_lab.errors import InputError
 from gd_lab.runs import race, sources, thinning
 from gd_lab.runs.experiment import Experiment, look_closer, record
 from gd_lab.runs.study import Study, identity, prepare
-from gd_lab.server import jobs
+from gd_lab.server import jobs, memory
 from gd_lab.server.cache import RESULTS, STUDIES, Cache, S
 from gd_lab.server.streamlit_internals import Container
 from gd_lab.server.visitor_data import Upload
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 SMALL = 200_000  # rows times columns that the server fits without a subprocess
+FITTED_A_SECOND = 5_000_000  # rows times columns, roughly
 SHOW_PROGRESS_AFTER = 0.4  # seconds
 
 
@@ -48,12 +50,29 @@ def table(settings: Settings) -> "Table | None":
 def study(settings: Settings, straight: bool = True) -> Study:
     """The rows to fit. `straight` asks for a line in one x, whatever the settings' model."""
     cells = table(settings)
-    rows, columns = (cells.rows, len(cells.columns)) if cells else (settings["rows"], 2)
-    heavy = rows * max(columns, len(settings["x"])) * settings["degree"] > SMALL
+    numbers = _numbers(settings, cells)
+    seconds = numbers / FITTED_A_SECOND if numbers > SMALL else None
     key = (identity(settings), straight)
     job = partial(prepare, settings, cells, straight)
     store = _private_cache(settings) or STUDIES
-    return store.get(key, lambda: with_progress(job, "Fitting the rows", key, heavy))
+    return store.get(key, lambda: with_progress(job, "Fitting the rows", key, seconds))
+
+
+def _numbers(settings: Settings, cells: "Table | None") -> int:
+    rows, columns = (cells.rows, len(cells.columns)) if cells else (settings["rows"], 2)
+    return int(rows * max(columns, len(settings["x"])) * settings["degree"])
+
+
+@contextmanager
+def room_for_data(settings: Settings) -> Iterator[None]:
+    """Wait for the memory that a page on these settings needs, before it makes anything."""
+    numbers = 0
+    with suppress(InputError):  # the page says what is wrong with its data
+        numbers = _numbers(settings, table(settings))
+    with ExitStack() as held:
+        with _progress("Waiting for other large runs", "room") as watch:
+            held.enter_context(memory.room_for(numbers, partial(watch, 0.0)))
+        yield
 
 
 def experiment(
@@ -109,8 +128,19 @@ def cached(settings: Settings, key: Hashable, job: Callable[[], S]) -> S:
     return store.get(key, lambda: with_progress(job, "Descending", key))
 
 
-def with_progress(job: Callable[[], T], doing: str, key: Hashable, heavy: bool = False) -> T:
-    """Do the job. If it takes long, show progress; a newer rerun then ends it."""
+def with_progress(
+    job: Callable[[], T], doing: str, key: Hashable, seconds: float | None = None
+) -> T:
+    """Do the job. One that reports no progress gives a guess at its `seconds`."""
+    with _progress(doing, key) as watch:
+        if seconds is None:
+            return jobs.run_here_if_quick(job, watch)
+        return jobs.run_in_subprocess(job, watch, seconds)
+
+
+@contextmanager
+def _progress(doing: str, key: Hashable) -> Iterator[Watcher]:
+    """A watcher that shows progress if the wait is long. A newer rerun makes it raise."""
     session, began = current_session(), time.monotonic()
     if session.cancelled_job == key:
         raise Stopped("Stopped. Change a setting, or run it again.")
@@ -135,7 +165,7 @@ def with_progress(job: Callable[[], T], doing: str, key: Hashable, heavy: bool =
             if (seconds := time.monotonic() - began) > SHOW_PROGRESS_AFTER:
                 progress_bar().progress(share, f"{doing}… {seconds:.0f} s")
 
-        return (jobs.run_in_subprocess if heavy else jobs.run_here_if_quick)(job, watch)
+        yield watch
 
 
 def _private_cache(settings: Settings) -> Cache | None:

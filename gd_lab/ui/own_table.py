@@ -19,9 +19,7 @@ from gd_lab.ui.session import Session
 if TYPE_CHECKING:
     from gd_lab.files import Table
 
-# What the server reads itself, in about 0.1 s, and so with no wait behind long runs.
-SMALL = 500_000  # bytes
-SMALL_UNPACKED = 3_000_000  # bytes of a zipped workbook, where a cell takes far more
+READ_A_SECOND = 20_000_000  # bytes, roughly, once unpacked
 READING = ("sheet", "encoding", "turn")  # a change of one of these has the file read again
 
 
@@ -109,9 +107,9 @@ def _derived(
     else:
         assert work.content is not None
         job = partial(sources.usable_table if is_new else files.read, work.content, **reading)
-        unpacked = files.unpacked_size(work.content)
-        heavy = unpacked > SMALL_UNPACKED if unpacked else len(work.content) > SMALL
-        table = compute.with_progress(job, "Reading the file", "file", heavy)
+        # Never in the server itself: a tiny file can span millions of empty cells.
+        seconds = (files.unpacked_size(work.content) or len(work.content)) / READ_A_SECOND
+        table = compute.with_progress(job, "Reading the file", "file", seconds)
         upload = Upload(work.name, reading, table, {}, table)
     if (edits := work.edits.get(upload.view, {})) == upload.edits:
         return upload

@@ -1,9 +1,7 @@
 """The link and its QR code, and the run as files to take away."""
 
-import io
 import ipaddress
-import zipfile
-from functools import partial
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import segno
@@ -12,25 +10,31 @@ import streamlit as st
 from gd_lab import export
 from gd_lab.errors import InputError
 from gd_lab.runs.experiment import Experiment
-from gd_lab.server import jobs
+from gd_lab.server.downloads import CSV_CELLS, TOO_MANY_STEPS, Offer
 from gd_lab.settings import Settings
 from gd_lab.settings.data_names import class_folder
 from gd_lab.ui import compute
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import current_session
 
-CSV_CELLS = 12_000_000  # a download is held in the server's memory
 DATA_HELP = "Only the chosen columns go in, with your edits and without the rows left out."
 DOWNLOADS = {".html": "Page that plays offline", ".py": "Python script", ".csv": "Every step"}
+
+_buttons = st.components.v2.component(
+    "downloads",
+    js=Path(__file__).with_name("downloads.js").read_text(encoding="utf-8"),
+    css=Path(__file__).with_name("downloads.css").read_text(encoding="utf-8"),
+)
 
 
 def show(settings: Settings, run: Experiment | None, note: str) -> None:
     st.session_state["share-data"] = False  # data goes into a link only when asked for, each time
-    _dialog(settings, run, note)
+    # Streamlit holds a dialog's arguments, and so the offer, until the page is next drawn.
+    _dialog(settings, Offer(run, settings) if run else None, note)
 
 
 @st.dialog("Share", width="large")
-def _dialog(settings: Settings, run: Experiment | None, note: str) -> None:
+def _dialog(settings: Settings, offer: Offer | None, note: str) -> None:
     code, words = st.columns([5, 4])
     with words:
         # Whoever scans the code wants the controls, not the projector's view.
@@ -49,24 +53,23 @@ def _dialog(settings: Settings, run: Experiment | None, note: str) -> None:
                 "This address works on this computer only, so a phone cannot reach it. Start the "
                 "lab with `gd-lab --host 0.0.0.0`, and open it by the address that it prints."
             )
-        if run and note:
+        if offer and note:
             st.caption(note)
-        for suffix, label in DOWNLOADS.items() if run else ():
-            assert run
-            name = f"descent{suffix}"
-            if suffix == ".csv" and run.steps * (run.problem.d + 4) > CSV_CELLS:
-                st.caption("This run has too many steps to download. `gd-lab run --export` can.")
-                continue
-            zipped = suffix == ".py" and export.needs_sheet(run)
-            st.download_button(
-                f"{label} ({suffix}{' and its data, zipped' * zipped})",
-                partial(_content, run, name, settings),
-                "descent.zip" if zipped else name,
-                key=f"export{suffix}",
-                on_click="ignore",
-                icon=":material/download:",
-                width="stretch",
-            )
+        if offer:
+            _downloads(offer)
+
+
+def _downloads(offer: Offer) -> None:
+    files = []
+    for suffix, label in DOWNLOADS.items():
+        if offer.cells(suffix) > CSV_CELLS:
+            st.caption(TOO_MANY_STEPS)
+            continue
+        zipped = suffix == ".py" and export.needs_sheet(offer.run)
+        label = f"{label} ({suffix}{' and its data, zipped' * zipped})"
+        name = "descent.zip" if zipped else f"descent{suffix}"
+        files.append({"kind": suffix[1:], "label": label, "name": name})
+    _buttons(key="downloads", data={"secret": offer.secret, "files": files})
 
 
 def _with_data(settings: Settings) -> Settings:
@@ -102,16 +105,3 @@ def is_local(link: str) -> bool:
     except ValueError:
         return host.rpartition(".")[2] == "localhost"
     return address.is_loopback or address.is_unspecified
-
-
-def _content(run: Experiment, name: str, view: Settings) -> bytes:
-    job = partial(export.files, run, name, view)
-    long = max(run.steps * name.endswith(".csv"), run.problem.m) * run.problem.d > 50_000
-    files = jobs.run_in_subprocess(job) if long else job()
-    if len(files) == 1:
-        return files[name]
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for member, content in files.items():
-            archive.writestr(member, content)
-    return packed.getvalue()

@@ -102,7 +102,9 @@ def test_an_upload_and_its_download_reach_the_visitors_own_replica(site, visit):
     assert b"cost" in saved.partition(b"\n")[0]
     # Only one replica has this file, so routing by chance would pass once in 4,096 times.
     for _ in range(12):
-        assert tab.page.request.get(download.value.url).body() == saved
+        with tab.page.expect_download() as download:
+            tab.page.get_by_role("button", name="Every step").click()
+        assert download.value.path().read_bytes() == saved
 
     tab.page.evaluate("sessionStorage.clear()")  # as in any other tab
     tab.page.goto(link)

@@ -1,5 +1,7 @@
 import os
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 
 import psutil
@@ -37,6 +39,7 @@ def test_a_watcher_that_raises_ends_the_process():
     def superseded(share):
         raise KeyboardInterrupt
 
+    jobs.close_idle_workers()
     before = psutil.Process().children()
     with pytest.raises(KeyboardInterrupt):
         jobs.run_in_subprocess(partial(time.sleep, 600), superseded)
@@ -52,3 +55,43 @@ def test_a_job_is_stopped_at_the_time_limit(monkeypatch):
 def test_a_subprocess_that_dies_gives_a_message():
     with pytest.raises(InputError, match="could not finish"):
         jobs.run_in_subprocess(partial(os._exit, 9))
+
+
+@contextmanager
+def every_worker_taken(long):
+    """By jobs that would take ten minutes."""
+    over, queue = [], jobs._queue(long)
+
+    def watch(share):
+        if over:
+            raise KeyboardInterrupt
+
+    with ThreadPoolExecutor(queue.capacity) as pool:
+        for _ in range(queue.capacity):
+            pool.submit(jobs.run_in_subprocess, partial(time.sleep, 600), watch, 0, long)
+        while queue.used < queue.capacity:
+            time.sleep(0.01)
+        try:
+            yield
+        finally:
+            over.append(True)
+
+
+def test_a_short_job_does_not_wait_for_long_ones():
+    with every_worker_taken(long=True):
+        assert jobs.run_in_subprocess(partial(abs, -3)) == 3
+        assert jobs._queue(True).used == jobs._queue(True).capacity
+
+
+def test_jobs_that_were_wrongly_taken_for_short_make_way(monkeypatch):
+    monkeypatch.setattr(jobs, "SHORT", 0.2)
+    with every_worker_taken(long=False):
+        assert jobs.run_in_subprocess(partial(abs, -3)) == 3
+
+
+def test_short_jobs_share_a_worker_and_one_that_died_is_replaced():
+    first = jobs.run_in_subprocess(os.getpid)
+    assert jobs.run_in_subprocess(os.getpid) == first
+    jobs._idle[0].process.kill()
+    jobs._idle[0].process.wait()
+    assert jobs.run_in_subprocess(os.getpid) != first

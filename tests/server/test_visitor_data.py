@@ -1,6 +1,7 @@
 import gc
 import weakref
 
+import numpy as np
 import pytest
 
 from gd_lab import files
@@ -38,3 +39,18 @@ def test_an_upload_is_freed_once_its_visitor_has_been_gone_a_while():
     assert visitor_data.free_departed(lambda session: session != "gone", grace=0) == ["gone"]
     assert (table(), gone.work) == (None, None)
     assert here.upload
+
+
+def test_a_hundred_tiny_files_fit_in_a_megabyte_and_results_count_once_they_are_held(monkeypatch):
+    gc.collect()
+    room = visitor_data.uploaded_bytes() + 2**20
+    monkeypatch.setattr(visitor_data, "byte_limit", lambda: room)
+    hall = [visitor_data.VisitorData(str(number)) for number in range(100)]
+    for visitor in hall:
+        visitor.keep(None, upload())
+    before = visitor_data.uploaded_bytes()
+    hall[0].upload.cache.get("run", lambda: np.zeros(1000))
+    assert visitor_data.uploaded_bytes() == before + 8000
+    for visitor in hall:
+        assert visitor.upload.cache.get("large", lambda: np.ones(10_000)).sum() == 10_000
+    assert room - 80_000 < visitor_data.uploaded_bytes() <= room
