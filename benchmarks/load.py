@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import json
 import multiprocessing
 import random
 import time
@@ -37,6 +38,7 @@ class Visitor:
     page: str = ""
     session: str = ""
     widgets: dict[str, str] = field(default_factory=dict)  # ids, by the start of their key
+    has_live_controls: bool = False  # the baselines have Streamlit's own box
 
     async def ask(self, message: BackMsg | None = None) -> None:
         message = message or BackMsg()
@@ -50,8 +52,9 @@ class Visitor:
             message = ForwardMsg.FromString(await self.socket.recv(decode=False))
             element = message.delta.new_element
             kind = element.WhichOneof("type") or message.WhichOneof("type")
-            drawn |= kind in ("bidi_component", "plotly_chart")
-            if kind in ("text_input", "file_uploader"):
+            drawn |= kind == "plotly_chart" or element.bidi_component.component_name == "player"
+            self.has_live_controls |= element.bidi_component.component_name == "live_control"
+            if kind in ("text_input", "file_uploader", "bidi_component"):
                 identity = getattr(element, kind).id
                 self.widgets[identity.split("-")[2]] = identity
             elif kind == "page_info_changed":
@@ -74,7 +77,11 @@ class Visitor:
     def new_rate(self) -> BackMsg:
         message = BackMsg()
         eta = f"{random.uniform(0.02, 0.3):.8f}"
-        message.rerun_script.widget_states.widgets.add(id=self.widgets["eta"], string_value=eta)
+        state = message.rerun_script.widget_states.widgets.add(id=self.widgets["eta"])
+        if self.has_live_controls:
+            state.json_value = json.dumps({"entry": {"id": eta, "text": eta}})
+        else:
+            state.string_value = eta
         return message
 
     async def upload(self, content: bytes) -> None:

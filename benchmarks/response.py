@@ -38,7 +38,7 @@ FIRST_MOVE = """window.moved = new Promise((done) => {
 
 def change(page: Page, eta: float) -> float:
     """Milliseconds from Enter in the η box to the picture. The lab is playing all the while."""
-    box = page.locator(".st-key-eta input")
+    box = page.locator(".st-key-eta input[type=text]")
     box.fill(f"{eta:.6g}")
     page.wait_for_timeout(200)
     page.evaluate(STOPWATCH, "keydown")

@@ -9,6 +9,7 @@ from pathlib import Path
 from gd_lab.player import plotly_internals
 
 PLOTLY = "plotly.min.js"
+_NOT_THE_PLAYER = (PLOTLY, "loader.js", "live_control.js", "live_control_loader.js")
 _HERE = Path(__file__).parent
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
@@ -26,9 +27,7 @@ def contents() -> dict[str, bytes]:
 
 def modules() -> list[str]:
     """The names of the ES modules that the player is made of."""
-    return [
-        name for name in contents() if name.endswith(".js") and name not in (PLOTLY, "loader.js")
-    ]
+    return [name for name in contents() if name.endswith(".js") and name not in _NOT_THE_PLAYER]
 
 
 @cache
@@ -37,9 +36,9 @@ def folder() -> str:
     return f"player/{hashlib.sha256(b''.join(contents().values())).hexdigest()[:10]}"
 
 
-def loader() -> str:
-    """The component's script, without its comments."""
-    script = contents()["loader.js"].decode().replace("ASSETS", folder())
+def loader(name: str = "loader.js") -> str:
+    """A component's script, without its comments."""
+    script = contents()[name].decode().replace("ASSETS", folder())
     return re.sub(r"/\*\*.*?\*/|^//[^\n]*", "", script, flags=re.MULTILINE)
 
 

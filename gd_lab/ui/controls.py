@@ -4,15 +4,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
+from gd_lab.player import assets
+from gd_lab.runs import slider_stops
 from gd_lab.settings import TABLE
 from gd_lab.settings.value_types import Choice, Number, Switch
 from gd_lab.ui.session import Form, current_session
 
-# Where the rate slider stops, within each power of ten.
-STOPS = (1, 1.2, 1.5, 1.8, 2, 2.2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9)
+_live_component = st.components.v2.component(
+    "live_control", js=assets.loader("live_control_loader.js"), isolate_styles=False
+)
 
 
 def bind(form: Form, name: str, value: Any, act: Callable[[Any], None]) -> dict[str, Any] | None:
@@ -28,9 +30,13 @@ def bind(form: Form, name: str, value: Any, act: Callable[[Any], None]) -> dict[
 
 
 def control(form: Form, name: str, **options: Any) -> None:
-    """A menu for a choice, and a box to type in for anything else."""
-    value_type = TABLE[name].value_type
-    (_choice if isinstance(value_type, Choice | Switch) else _text_box)(form, name, **options)
+    """A menu for a choice, a slider with a box for a live setting, and a box for anything else."""
+    if isinstance(TABLE[name].value_type, Choice | Switch):
+        _choice(form, name, **options)
+    elif name in slider_stops.LIVE:
+        _live(form, name, **options)
+    else:
+        _text_box(form, name, **options)
 
 
 def _auto(form: Form, name: str) -> str:
@@ -41,10 +47,43 @@ def _auto(form: Form, name: str) -> str:
     return f"auto: {setting.spell(chosen)[0]}"
 
 
+def _text(form: Form, name: str) -> str:
+    value = form.settings[name]
+    return "" if value is None else TABLE[name].spell(value)[0]
+
+
+def _live(form: Form, name: str, slider: bool = True, **options: Any) -> None:
+    """See `player/live_control.js`, which says what each part of the data is for."""
+    setting, key, run = TABLE[name], form.prefix + name, current_session().rerun.main_run
+    value = form.settings[name]
+    if value is None:
+        value = getattr(form.resolved_plan, name, None)
+    sizes = slider_stops.Sizes.of(run.problem, run.plan) if run else slider_stops.Sizes()
+    stops, index = slider_stops.around(name, sizes, value)
+
+    def entry() -> dict[str, str]:
+        return st.session_state.get(key, {}).get("entry") or {}
+
+    def enter() -> None:
+        if entry():  # the browser forgets its entry when the control leaves the page
+            _typed(form, name, str(entry()["text"]))
+
+    data = {
+        "setting": name,
+        "label": setting.label,
+        "help": options.get("help", setting.help),
+        "text": _text(form, name),
+        "placeholder": _auto(form, name) if setting.default is None else "",
+        "stops": [setting.value_type.spell(stop) for stop in stops] if slider else [],
+        "index": index,
+        "answered": entry().get("id"),
+    }
+    _live_component(key=key, data=data, on_entry_change=enter)
+
+
 def _text_box(form: Form, name: str, **options: Any) -> None:
-    setting, value = TABLE[name], form.settings[name]
-    text = "" if value is None else setting.spell(value)[0]
-    if widget := bind(form, name, text, partial(_typed, form, name)):
+    setting = TABLE[name]
+    if widget := bind(form, name, _text(form, name), partial(_typed, form, name)):
         options = {"placeholder": _auto(form, name), "help": setting.help} | options
         st.text_input(setting.label, autocomplete="off", **widget, **options)
 
@@ -100,22 +139,4 @@ def menu(
     if widget := bind(form, name, value, act or partial(form.enter, name)):
         st.selectbox(
             TABLE[name].label, options, index=None if value is None else 0, **widget, **look
-        )
-
-
-def rate_slider(form: Form, limit: float, **options: Any) -> None:
-    """η on a log scale, from a thousandth of the limit to beyond it."""
-    eta = form.settings["eta"] or (form.resolved_plan and form.resolved_plan.eta)
-    if not eta:
-        return
-    top = int(np.ceil(np.log10(2 * limit)))
-    rates = [float(f"{stop}e{power}") for power in range(top - 4, top) for stop in STOPS]
-    rates[int(np.abs(np.log(rates) - np.log(eta)).argmin())] = eta
-    if widget := bind(form, "eta-slider", eta, partial(form.change, "eta")):
-        st.select_slider(
-            "Learning rate η, on a log scale",
-            rates,
-            format_func="{:.4g}".format,
-            **widget,
-            **options,
         )

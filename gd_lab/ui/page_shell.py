@@ -12,7 +12,7 @@ from gd_lab.errors import InputError
 from gd_lab.server import streamlit_internals
 from gd_lab.settings import Settings
 from gd_lab.ui import compute, own_table, player, share, sidebar, tab_storage, uploads
-from gd_lab.ui.controls import buttons, control, rate_slider
+from gd_lab.ui.controls import buttons, control
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.page_table import PAGES
 from gd_lab.ui.session import Session
@@ -34,7 +34,8 @@ def draw_around(session: Session) -> Iterator[None]:
     if session.rerun.arrived:
         icon = _file("icon.svg")
         st.set_page_config("Gradient Descent Lab", icon, layout="wide", initial_sidebar_state=300)
-    st.html(f"<style>{_file('page.css')}{_file('present.css') * session.presenting}</style>")
+    sheets = ["page.css", "live_control.css", *["present.css"] * session.presenting]
+    st.html(f"<style>{''.join(map(_file, sheets))}</style>")
     bar = st.container(key="bar", horizontal=True, vertical_alignment="center", wrap=False)
     notices = session.rerun.progress_box = st.container(key="notices")
     own_table.refresh(session)
@@ -70,12 +71,9 @@ def _presenter_controls(session: Session) -> None:
         buttons(session, "solver", label_visibility="collapsed")
     if session.settings["solver"] == "svd":
         return
-    for name in sidebar.rate_names(session):
-        control(session, name, help=None)
+    sidebar.rate_controls(session, help=None)
     if session.settings["solver"] == "minibatch":
         control(session, "batch", help=None)
-    if (run := session.rerun.main_run) and run.plan.eta and not session.page.has_rate_slider:
-        rate_slider(session, run.problem.eta_limit, label_visibility="collapsed")
 
 
 @contextmanager

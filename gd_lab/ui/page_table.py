@@ -16,7 +16,7 @@ class Page:
     shared_sidebar: bool = True  # it has the usual sidebar, with the examples and the data
     solver_controls: bool = True  # and the solver's settings, as does the bar while presenting
     has_uploader: bool = False  # it draws its own, so shared code adds no second one
-    has_rate_slider: bool = False  # it draws its own, so the bar adds none while presenting
+    has_rate_slider: bool = False  # it draws its own, so the rate's control is only a box
     compares_runs: bool = False  # it shows the pinned runs, or every solver if none is pinned
     can_pin: bool = True  # the sidebar offers to pin its run
     share_note: str = ""  # how the shared link or files differ from what the page shows

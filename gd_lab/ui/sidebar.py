@@ -1,6 +1,7 @@
 """The sidebar: the data and the solver, with only the controls that this solver uses."""
 
 from contextlib import suppress
+from typing import Any
 
 import streamlit as st
 
@@ -15,11 +16,9 @@ from gd_lab.text.names import short
 from gd_lab.text.numbers import number
 from gd_lab.text.sentences import rate
 from gd_lab.ui import compute, data_picker, file_choices, uploads
-from gd_lab.ui.controls import buttons, control, rate_slider
+from gd_lab.ui.controls import buttons, control
 from gd_lab.ui.markdown import escape_markdown
-from gd_lab.ui.session import Form, Session
-
-HALF = 116  # pixels: two boxes side by side
+from gd_lab.ui.session import Session
 
 
 def draw(session: Session) -> None:
@@ -35,11 +34,13 @@ def draw(session: Session) -> None:
         buttons(session, "solver", width="stretch", help=None)
         if settings["solver"] != "svd" or racing:
             control(session, "schedule", help=None)
-            with st.container(horizontal=True, key="rates"):
-                _rate(session, plan)
-                if settings["solver"] == "minibatch" or racing:
-                    control(session, "batch", width=HALF)
-                control(session, "epochs", width=HALF)
+            rate_controls(session)
+            if plan.t0 and plan.has_rate:
+                first = number(plan.rate_at(0), 3)
+                st.caption(f"{rate(Plan(schedule=plan.schedule))}, which starts at {first}")
+            if settings["solver"] == "minibatch" or racing:
+                control(session, "batch")
+            control(session, "epochs")
             if session.page.can_pin:
                 pin_button(session)
         more = st.expander("More", key="more", on_change="rerun")
@@ -48,24 +49,14 @@ def draw(session: Session) -> None:
                 _more(session, plan, racing)
 
 
-def rate_names(form: Form) -> tuple[str, ...]:
+def rate_controls(session: Session, **options: Any) -> None:
     """The settings that make up the rate, under the schedule in use."""
-    settings = form.settings
-    schedule = settings["schedule"] or (form.resolved_plan and form.resolved_plan.schedule)
-    return SCHEDULES[schedule].rates if schedule else ("eta",)
-
-
-def _rate(session: Session, plan: Plan) -> None:
-    for name in rate_names(session):
-        control(session, name, width=HALF)
-    if plan.t0 and plan.has_rate:
-        first = number(plan.rate_at(0), 3)
-        st.caption(f"{rate(Plan(schedule=plan.schedule))}, which starts at {first}", width=2 * HALF)
-    elif run := session.rerun.main_run:
-        control(session, "epochs", width=HALF)
-        rate_slider(
-            session, run.problem.eta_limit, label_visibility="collapsed", width=2 * HALF + 8
-        )
+    plan = session.resolved_plan
+    schedule = session.settings["schedule"] or (plan and plan.schedule)
+    proportional, *others = SCHEDULES[schedule].rates if schedule else ("eta",)
+    control(session, proportional, slider=not session.page.has_rate_slider, **options)
+    for name in others:
+        control(session, name, **options)
 
 
 def _data(session: Session) -> None:

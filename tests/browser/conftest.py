@@ -36,8 +36,11 @@ class Tab:
         self.page.wait_for_selector(f'{PLAYER}[data-run]:not([data-run="{old}"])')
         self.ready()
 
+    def box(self, key):
+        return self.page.locator(f".st-key-{key} input[type=text]")
+
     def type(self, key, text):
-        box = self.page.locator(f".st-key-{key} input")
+        box = self.box(key)
         box.fill(text)
         box.press("Enter")
         box.blur()

@@ -17,7 +17,7 @@ PRESENTED = [
 ]
 CUT_OFF = """() => {
   const page = document.querySelector("[data-testid=stMain]");
-  const ours = ".gd-player, .gd-panel, .gd-explanation, .gd-key, .st-key-bar, .stTextInput";
+  const ours = ".gd-player, .gd-panel, .gd-explanation, .gd-key, .st-key-bar, .gd-live";
   const boxes = [page, ...page.querySelectorAll(ours)];
   const spills = (box) =>
     box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
@@ -133,7 +133,7 @@ def test_a_pause_in_one_lesson_does_not_stop_the_next(open_tab):
 
 def test_the_keys_work_again_once_a_rate_has_been_typed(open_tab):
     tab = open_tab("?present=1", reduced_motion="reduce")
-    box = tab.page.locator(".st-key-eta input")
+    box = tab.box("eta")
     box.fill("0.3")
     tab.redrawn(lambda: box.press("Enter"))
     tab.page.keyboard.press("ArrowRight")

@@ -15,7 +15,7 @@ def has_one_rate(tab, eta):
     tab.page.wait_for_function("eta => new URL(location).searchParams.get('eta') === eta", arg=eta)
     tab.says(re.compile(f"moves at η = {eta},"))
     tab.says(re.compile(f"The first 30 steps, with η = {eta}$"))
-    assert tab.ready().page.locator(".st-key-eta input").input_value() == eta
+    assert tab.ready().box("eta").input_value() == eta
     assert float(tab.page.locator(".gd-readout b").first.inner_text()) == float(eta)
 
 

@@ -39,18 +39,9 @@ def test_settings_carry_across_pages_and_back_undoes_a_change(open_tab, server, 
     assert tab.page.evaluate("history.length") == entries + 1
     tab.redrawn(lambda: tab.pick("Line"))
     tab.redrawn(tab.page.go_back)
-    assert tab.page.locator(".st-key-eta input").input_value() == "0.2"
+    assert tab.box("eta").input_value() == "0.2"
     tab.redrawn(tab.page.go_back)
     tab.has_in_url("/?data=insurance&eta=0.2")
-
-
-def test_the_slider_sets_the_rate_and_keeps_the_focus(open_tab):
-    tab = open_tab("?eta=0.1")
-    tab.page.locator(".st-key-eta-slider").get_by_role("slider").focus()
-    for eta in ("0.12", "0.15"):
-        tab.page.keyboard.press("ArrowRight")
-        tab.has_in_url(f"eta={eta}")
-        tab.ready()
 
 
 def test_two_visitors_with_files_of_one_name_each_see_their_own(open_tab):

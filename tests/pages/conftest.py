@@ -1,6 +1,7 @@
 import json
 import re
 from urllib.parse import parse_qs
+from uuid import uuid4
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -28,8 +29,20 @@ class Page:
         return self.run()
 
     def type(self, key, text):
-        self.app.text_input(key).set_value(text)
-        return self.run()
+        if key not in self.live:
+            self.app.text_input(key).set_value(text)
+            return self.run()
+        # AppTest cannot work a component, so send what the browser would.
+        states, entry = self.app._tree.get_widget_states(), {"id": uuid4().hex, "text": text}
+        (part,) = (part for part in self.components("live_control") if _key(part) == key)
+        states.widgets.add(id=part.proto.id, json_value=json.dumps({"entry": entry}))
+        assert not self.app._run(states).exception
+        return self
+
+    @property
+    def live(self):
+        """What each live control shows, by its key."""
+        return {_key(part): json.loads(part.proto.json) for part in self.components("live_control")}
 
     def choose(self, key, value):
         self.app.get_by_key(key).set_value(value)
@@ -60,7 +73,7 @@ class Page:
 
     @property
     def controls(self):
-        return {key for part in self.app.sidebar if (key := getattr(part, "key", None))}
+        return {key for part in self.app.sidebar if (key := _key(part))}
 
     def components(self, name):
         parts = self.app.get("bidi_component")
@@ -74,6 +87,12 @@ class Page:
     @property
     def url(self):
         return dict(self.app.query_params)
+
+
+def _key(part):
+    if getattr(part, "type", None) == "bidi_component":
+        return part.proto.id.split("-", 2)[2]
+    return getattr(part, "key", None)
 
 
 def _unescaped(markdown):

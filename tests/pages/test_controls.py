@@ -1,8 +1,8 @@
 def test_boxes_take_what_the_page_prints(page):
     shown = page("schedule=decay").type("epochs", "1,000")
-    assert shown.app.text_input("epochs").value == "1000" and not shown.app.toast
+    assert shown.live["epochs"]["text"] == "1000" and not shown.app.toast
     shown.type("t1", "25,792")
-    assert shown.app.text_input("t1").value == "25792"
+    assert shown.live["t1"]["text"] == "25792"
     assert "Read “25,792” as 25792" in shown.app.toast[0].value
 
 

@@ -76,9 +76,8 @@ def test_a_late_request_with_the_url_before_does_not_undo_a_change(page):
 
 
 def test_the_slider_and_the_box_show_one_rate(page):
-    shown = page().choose("eta-slider", 0.02)
-    assert shown.app.text_input("eta").value == "0.02"
-    assert shown.type("eta", "0.123").app.select_slider("eta-slider").value == 0.123
+    eta = page().type("eta", "0.123").live["eta"]
+    assert eta["text"] == eta["stops"][eta["index"]] == "0.123"
 
 
 def test_a_bad_value_in_a_link_is_named_and_the_rest_stay(page):
@@ -91,7 +90,7 @@ def test_a_bad_value_in_a_link_is_named_and_the_rest_stay(page):
 def test_a_bad_value_in_a_box_is_named_and_the_old_one_stays(page):
     shown = page("epochs=30").type("epochs", "2.5")
     assert "epochs must be a whole number from 1 to 2,000,000" in shown.error
-    assert shown.app.text_input("epochs").value == "30"
+    assert shown.live["epochs"]["text"] == "30"
 
 
 @pytest.mark.parametrize("name", [name for name in TABLE if name not in ("sheet", "lesson", "pin")])

@@ -1,6 +1,7 @@
 import pytest
 
 from gd_lab import lessons
+from gd_lab.runs.slider_stops import LIVE
 
 
 def test_the_sweep_goes_from_crawling_to_diverging(page):
@@ -42,6 +43,6 @@ def test_a_lesson_can_be_worked_through(page, name, lesson):
     for control in lesson.challenge.controls:
         value = lesson.challenge.solution.texts.get(control, [""])[0]
         if value:
-            shown.choose(f"try-{control}", value)
+            (shown.type if control in LIVE else shown.choose)(f"try-{control}", value)
     assert "✓" in shown.text
     assert shown.press("Open in the lab").scene["kind"] in ("descend", "features")
