@@ -219,6 +219,33 @@ async def memory_over_visits(server: Server) -> list[float]:
     return sizes
 
 
+async def million_rows_each(server: Server, visitors: int = 100) -> tuple[float, float, int]:
+    """Megabytes at the peak and after all have left, workers included, and the pictures drawn."""
+    process = psutil.Process(server.process.pid)
+
+    def megabytes() -> float:
+        total = 0
+        for each in (process, *process.children()):
+            with suppress(psutil.NoSuchProcess):
+                total += each.memory_info().rss
+        return total / 2**20
+
+    async def visit(seed: int) -> bool:
+        async with visiting(server, f"rows=1000000&solver=sgd&data_seed={seed}") as visitor:
+            await visitor.ask()
+            with suppress(RuntimeError):  # told that the server is busy
+                await visitor.answer()
+                return True
+        return False
+
+    peak, hall = 0.0, asyncio.gather(*map(visit, range(visitors)))
+    while not hall.done():
+        peak = max(peak, megabytes())
+        await asyncio.sleep(0.05)
+    await asyncio.sleep(12)  # two of the server's looks for visitors who have left
+    return peak, megabytes(), sum(hall.result())
+
+
 def measure() -> Iterator[Result]:
     run = asyncio.run
     with (
@@ -259,3 +286,7 @@ def measure() -> Iterator[Result]:
         yield Result(
             "memory, from 750 to 1,000 visits", sizes[3] / sizes[2], "×", None, 1.05, detail
         )
+    with serving(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="2") as lab:
+        peak, after, drawn = run(million_rows_each(lab))
+        detail = f"{after:.0f} MB after they left; {drawn} drawn, the rest told to try again"
+        yield Result("100 visitors, a million rows each", peak, "MB", None, 1500, detail)

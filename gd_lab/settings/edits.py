@@ -5,7 +5,7 @@ from typing import Any
 from gd_core import Plan
 from gd_core.schedules import RATES, SCHEDULES
 from gd_lab.errors import InputError
-from gd_lab.settings.table import MAX_POINTS, names_in
+from gd_lab.settings.table import LESSON_PROGRESS, MAX_POINTS, names_in
 from gd_lab.settings.values import Settings
 
 # These suit one set of columns, and would spoil a run on another.
@@ -30,6 +30,8 @@ def edited(settings: Settings, used: Plan | None, name: str, value: Any) -> Sett
         settings = settings.without(*TIED_TO_THE_DATA, "x", "y")  # their names are about to change
     elif name in ("rows", "skip", "keep"):
         settings = settings.without("point")
+    elif name == "lesson" and value != settings["lesson"]:
+        settings = settings.without(*LESSON_PROGRESS)
     elif name == "schedule":
         settings = settings.without(*(SCHEDULES[value].unused_rates if value else RATES))
     elif name in RATES and value and used:

@@ -176,9 +176,17 @@ _ROWS = (
             "The coefficient along the slice's vertical axis."),
     Setting("lesson", "view", "Lesson", Text(), None,
             "A lesson, by its file's name."),
+    Setting("stage", "view", "Stage",
+            _choice(question="Question", answer="Answer", challenge="Challenge"), "question",
+            "How far the lesson has got."),
+    Setting("guess", "view", "Guess", Number(0, 99, whole=True), None,
+            "The option chosen at the lesson's question, counted from 0.", unset="none"),
+    Setting("attempt", "view", "Attempt", Text(1000), None,
+            "What has been changed in the lesson's challenge, as its own query string."),
 )
 # fmt: on
 TABLE = {setting.name: setting for setting in _ROWS}
+LESSON_PROGRESS = ("stage", "guess", "attempt")
 PLANNED = tuple(entry.name for entry in fields(Plan))  # the settings that make up a Plan
 
 

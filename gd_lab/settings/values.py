@@ -104,4 +104,4 @@ def strictly(texts: Mapping[str, Sequence[str]]) -> Settings:
 
 
 def from_query(query: str) -> Settings:
-    return strictly(parse_qs(query))
+    return strictly(parse_qs(query, keep_blank_values=True))

@@ -1,6 +1,7 @@
 """The three stages of a lesson. A clicker finds their buttons by key: see `player/keys.js`."""
 
 from functools import partial
+from urllib.parse import parse_qs
 
 import streamlit as st
 
@@ -11,7 +12,8 @@ from gd_lab.lessons.stages import Place, neighbours
 from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes import compare, descend, features, stills
 from gd_lab.scenes.scene import Scene
-from gd_lab.settings import Settings
+from gd_lab.settings import TABLE, Settings
+from gd_lab.settings.table import LESSON_PROGRESS
 from gd_lab.text.names import short
 from gd_lab.ui import compute, controls, player, verdict
 from gd_lab.ui.markdown import escape_markdown
@@ -19,7 +21,7 @@ from gd_lab.ui.session import Attempt, Session
 
 
 def choose(session: Session) -> dict[str, Lesson]:
-    """List the lessons in the sidebar, and begin the chosen one unless it is under way."""
+    """List the lessons in the sidebar, and take up the chosen one where the URL says."""
     found, broken = lessons.load()
     session.messages += broken
     name = session.settings["lesson"] or next(iter(found))
@@ -27,7 +29,7 @@ def choose(session: Session) -> dict[str, Lesson]:
         session.messages.append(f"lesson must be one of {', '.join(found)}, not “{short(name)}”.")
         session.change("lesson", None)
         name = next(iter(found))
-    _begin(session, found, name)
+    _resume(session, name, found[name])
     titles = {
         each: escape_markdown(f"{i} · {found[each].title}") for i, each in enumerate(found, start=1)
     }
@@ -42,7 +44,7 @@ def predict(session: Session, every: dict[str, Lesson]) -> None:
     lesson = every[attempt.lesson]
 
     def answer(guess: int | None) -> None:
-        attempt.stage, attempt.guess = "answer", guess
+        _note(session, stage="answer", guess=guess)
 
     with verdict.headline("Predict:", f" {lesson.question}", [f"Lesson: {lesson.title}"]):
         for i, option in enumerate(lesson.options):
@@ -71,7 +73,7 @@ def challenge(session: Session, every: dict[str, Lesson]) -> None:
         run = compute.experiment(attempt.settings, task.view != "features", advise=False)
     except InputError as error:
         session.messages.append(str(error))
-        attempt.settings = task.settings
+        attempt.adopt(task.settings)
         run = compute.experiment(task.settings, task.view != "features", advise=False)
     session.rerun.main_run, attempt.resolved_plan = run, run.plan
     met, how = task.check(run, attempt.settings)
@@ -79,8 +81,9 @@ def challenge(session: Session, every: dict[str, Lesson]) -> None:
         for name in task.controls:
             controls.control(attempt, name, help=None)
         if st.button("Open in the lab", key="open"):
+            kept = {name: session.settings[name] for name in LESSON_PROGRESS}
             session.adopt(
-                attempt.settings.changed(present=session.presenting, lesson=attempt.lesson)
+                attempt.settings.changed(present=session.presenting, lesson=attempt.lesson, **kept)
             )
             session.go_to("more_features" if task.view == "features" else "descend")
         _back_button(session, every)
@@ -89,22 +92,41 @@ def challenge(session: Session, every: dict[str, Lesson]) -> None:
     _source(every[attempt.lesson])
 
 
-def _begin(session: Session, every: dict[str, Lesson], name: str) -> None:
+def _resume(session: Session, name: str, lesson: Lesson) -> None:
+    start, settings = lesson.challenge.settings, session.settings
     if session.attempt.lesson != name:
-        start = every[name].challenge.settings
-        session.attempt = Attempt(start, messages=session.messages, prefix="try-", lesson=name)
+        save = partial(_save_attempt, session, start)
+        session.attempt = Attempt(messages=session.messages, prefix="try-", lesson=name, save=save)
+    attempt = session.attempt
+    attempt.stage, attempt.guess = settings["stage"], settings["guess"]
+    texts = parse_qs(settings["attempt"] or "")
+    try:
+        changes = {each: TABLE[each].parse(texts[each]) for each in texts if each in TABLE}
+        attempt.settings = start.changed(**changes)
+    except InputError as error:
+        session.messages.append(str(error))
+        attempt.adopt(start)
 
 
-def _go(session: Session, every: dict[str, Lesson], place: Place) -> None:
+def _save_attempt(session: Session, start: Settings, tried: Settings) -> None:
+    changes = Settings({name: tried[name] for name in TABLE if tried[name] != start[name]})
+    _note(session, attempt=changes.query or None)
+
+
+def _note(session: Session, **progress: object) -> None:
+    session.adopt(session.settings.changed(lesson=session.attempt.lesson, **progress))
+
+
+def _go(session: Session, place: Place) -> None:
     name, stage = place
-    session.change("lesson", name)
-    _begin(session, every, name)
-    session.attempt.stage = stage
+    if name != session.attempt.lesson:
+        session.change("lesson", name)
+    session.adopt(session.settings.changed(lesson=name, stage=stage))
 
 
 def _back_button(session: Session, every: dict[str, Lesson]) -> None:
     before, _ = neighbours(every, (session.attempt.lesson, session.attempt.stage))
-    args = (session, every, before)
+    args = (session, before)
     st.button("Back", "back", on_click=_go, args=args, type="tertiary", disabled=not before)
 
 
@@ -113,7 +135,7 @@ def _onward_button(
 ) -> None:
     _, after = neighbours(every, (session.attempt.lesson, session.attempt.stage))
     if after:
-        args = (session, every, after)
+        args = (session, after)
         st.button(label, key, on_click=_go, args=args, type="primary" if primary else "secondary")
 
 

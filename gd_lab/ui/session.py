@@ -1,7 +1,7 @@
 """What the app remembers of one visitor, from one rerun of a page to the next."""
 
 from collections import deque
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -49,11 +49,19 @@ class Form:
 
 @dataclass
 class Attempt(Form):
-    """How far the visitor is in a lesson. Its settings are those of their try at the challenge."""
+    """How far the visitor is in a lesson. Its settings are those of their try at the challenge.
+
+    All of it is read from the URL at each rerun, so that it outlasts the session.
+    """
 
     lesson: str = ""
     stage: Stage = "question"
     guess: int | None = None  # a class may go on to the answer without one
+    save: Callable[[Settings], None] = lambda settings: None
+
+    def adopt(self, settings: Settings) -> None:
+        self.settings = settings
+        self.save(settings)
 
 
 @dataclass

@@ -13,6 +13,7 @@ from gd_lab.runs.experiment import Experiment
 from gd_lab.server.downloads import CSV_CELLS, TOO_MANY_STEPS, Offer
 from gd_lab.settings import Settings
 from gd_lab.settings.data_names import class_folder
+from gd_lab.settings.table import LESSON_PROGRESS
 from gd_lab.ui import compute
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import current_session
@@ -37,8 +38,9 @@ def show(settings: Settings, run: Experiment | None, note: str) -> None:
 def _dialog(settings: Settings, offer: Offer | None, note: str) -> None:
     code, words = st.columns([5, 4])
     with words:
-        # Whoever scans the code wants the controls, not the projector's view.
-        linked = _with_data(settings).without("present")
+        # Whoever scans the code wants the controls, not the projector's view, and a lesson's
+        # question, not its answer.
+        linked = _with_data(settings).without("present", *LESSON_PROGRESS)
     query = current_session().page.in_link(linked).query
     link = (st.context.url or "") + (f"?{query}" if query else "")
     try:

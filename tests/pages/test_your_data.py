@@ -1,6 +1,7 @@
 import io
-import threading
+import time
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -161,8 +162,19 @@ def test_a_sheet_with_no_table_is_refused_and_the_choices_stay(page):
     assert shown.url == {"data": "file", "x": "b", "y": "c"}
 
 
-def test_a_small_workbook_does_not_wait_for_long_runs(page, monkeypatch):
-    monkeypatch.setattr(jobs, "_slots", lambda: threading.Semaphore(0))
-    monkeypatch.setattr(jobs, "LONGEST_WAIT", 0)
-    content = workbook(A={"x": range(300), "y": range(0, 600, 2)})
-    assert "300 rows used" in page(name="your_data").upload(content).text
+def test_a_file_does_not_wait_for_long_runs(page):
+    content, queue = workbook(A={"x": range(300), "y": range(0, 600, 2)}), jobs._queue(True)
+    with queue.entered(queue.capacity, 0, lambda: None):
+        assert "300 rows used" in page(name="your_data").upload(content).text
+
+
+def test_a_tiny_workbook_with_a_far_cell_takes_none_of_the_servers_own_time(page):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in [("x", "y"), (1, 2), (2, 5), (3, 4)]:
+        book.active.append(row)
+    book.active["CV20000"] = "note"
+    book.save(content)
+    shown = page(name="your_data").upload(HOURS)
+    began, own_began = time.perf_counter(), time.process_time()
+    shown.upload(content.getvalue())
+    assert time.process_time() - own_began < (time.perf_counter() - began) / 2
