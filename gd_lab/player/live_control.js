@@ -12,7 +12,7 @@ import { element } from "./dom.js";
  * @property {string} placeholder What auto chose.
  * @property {string[]} stops The slider's values. With none, there is only the box.
  * @property {number} index The stop of the present value.
- * @property {string | null} answered The id of the last entry that Python has dealt with.
+ * @property {string} answered The id of the last entry that Python dealt with, or of its session.
  */
 
 /** @type {WeakMap<Element, LiveControl>} */
@@ -20,8 +20,10 @@ const controls = new WeakMap();
 
 /** @param {Element} parent @param {Shown} shown @param {Function} setState */
 export function show(parent, shown, setState) {
-  const control = controls.get(parent) ?? new LiveControl(parent, shown);
-  controls.set(parent, control);
+  const root = parent.querySelector(".gd-live");
+  if (!root) return; // it left the page while this file was loading
+  const control = controls.get(root) ?? new LiveControl(root, shown);
+  controls.set(root, control);
   control.setState = setState;
   control.receive(shown);
 }
@@ -29,12 +31,13 @@ export function show(parent, shown, setState) {
 const newId = () => `gd-${Math.random().toString(36).slice(2)}`;
 
 class LiveControl {
-  /** @param {Element} parent @param {Shown} shown */
-  constructor(parent, shown) {
+  /** @param {Element} root @param {Shown} shown */
+  constructor(root, shown) {
     this.shown = shown;
     /** @type {Function} */
     this.setState = () => {};
-    this.awaited = ""; // the id of an entry that Python has yet to answer
+    /** @type {Set<string>} Answers that an entry has overtaken. */
+    this.outdated = new Set();
     this.held = false; // a pointer or a key is down on the slider
     /** @type {string[] | null} While the thumb is away, the stops that it set out on. */
     this.moving = null;
@@ -48,8 +51,7 @@ class LiveControl {
     this.help = element("span", mark, "?", this.tip);
     this.box = element("input", { id, type: "text", autocomplete: "off", spellcheck: "false" });
     this.slider = element("input", { type: "range", min: "0", step: "1" });
-    const parts = [this.label, this.help, this.box, this.slider];
-    parent.append(element("div", { class: "gd-live" }, ...parts));
+    root.append(this.label, this.help, this.box, this.slider);
 
     this.box.oninput = () => (this.typing = true);
     this.box.addEventListener("keydown", ({ key }) => key === "Enter" && this.enter());
@@ -62,8 +64,9 @@ class LiveControl {
 
   /** A rerun that began before the last entry must not take the thumb back. @param {Shown} shown */
   receive(shown) {
-    if (this.awaited && shown.answered !== this.awaited) return;
-    [this.shown, this.awaited] = [shown, ""];
+    if (this.outdated.has(shown.answered)) return;
+    this.outdated.clear();
+    this.shown = shown;
     if (!this.moving) this.draw();
   }
 
@@ -130,10 +133,11 @@ class LiveControl {
 
   /** @param {Partial<Shown> & {text: string}} change */
   commit(change) {
-    [this.shown, this.awaited] = [{ ...this.shown, ...change }, newId()];
+    this.outdated.add(this.shown.answered);
+    this.shown = { ...this.shown, ...change, answered: newId() };
     this.tell("commit", change.text);
     // State, unlike a trigger, is still there if Streamlit skips this message for a newer one.
-    this.setState("entry", { id: this.awaited, text: change.text });
+    this.setState("entry", { id: this.shown.answered, text: change.text });
   }
 
   /** @param {"move" | "commit" | "cancel"} phase @param {string} text */

@@ -8,12 +8,16 @@ import streamlit as st
 
 from gd_lab.player import assets
 from gd_lab.runs import slider_stops
+from gd_lab.server import streamlit_internals
 from gd_lab.settings import TABLE
 from gd_lab.settings.value_types import Choice, Number, Switch
 from gd_lab.ui.session import Form, current_session
 
 _live_component = st.components.v2.component(
-    "live_control", js=assets.loader("live_control_loader.js"), isolate_styles=False
+    "live_control",
+    html='<div class="gd-live"></div>',
+    js=assets.loader("live_control_loader.js"),
+    isolate_styles=False,
 )
 
 
@@ -76,7 +80,7 @@ def _live(form: Form, name: str, slider: bool = True, **options: Any) -> None:
         "placeholder": _auto(form, name) if setting.default is None else "",
         "stops": [setting.value_type.spell(stop) for stop in stops] if slider else [],
         "index": index,
-        "answered": entry().get("id"),
+        "answered": entry().get("id") or streamlit_internals.session_id(),
     }
     _live_component(key=key, data=data, on_entry_change=enter)
 

@@ -96,7 +96,9 @@ def test_axe_finds_nothing_serious_in_our_markup(open_tab, scheme):
         tab = open_tab(path, color_scheme=scheme)
         tab.page.keyboard.press("ArrowRight")
         tab.page.add_script_tag(path=AXE)
-        found = tab.page.evaluate("axe.run('.gd-player, .st-key-head, .st-key-bar, .numbers')")
+        found = tab.page.evaluate(
+            "axe.run('.gd-player, .gd-live, .st-key-head, .st-key-bar, .numbers')"
+        )
         serious = [v for v in found["violations"] if v["impact"] in ("serious", "critical")]
         assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
         assert len(found["passes"]) > 10
