@@ -1,6 +1,6 @@
 """A user's file, as columns of numbers.
 
-    bytes -> a grid of text     text, spaces, workbooks
+    bytes -> a grid of text     text, separators, workbooks
           -> typed cells        cells, numbers, dates
           -> the table          layout, headers, summaries
           -> its columns        columns, respellings, defaults, selection

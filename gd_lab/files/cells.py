@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from gd_core.arrays import Floats
 from gd_lab.files.dates import DateForm, date_form
-from gd_lab.files.grid import Mask, as_numpy, only
-from gd_lab.files.numbers import WITH_UNIT, NumberForm, number_form
+from gd_lab.files.grid import Mask, as_numpy, only, translated
+from gd_lab.files.numbers import THOUSANDS, WITH_UNIT, NumberForm, number_form
 
 EMPTY, MISSING, WORD, NUMBER, DATE, TIME = range(6)
 Kinds = NDArray[np.int8]
@@ -32,9 +32,6 @@ _MISSING = re.compile(
     |:\s[a-z]{1,3}""",
     re.IGNORECASE | re.VERBOSE,
 )
-# The accounting format of a spreadsheet shows zero as a dash beside the currency.
-_NOUGHT = re.compile(r"R?[$€£¥]\s*-|-\s*€")
-_ZEROED = bytes.maketrans(b"123456789", b"000000000")
 _PIECE = 2**16  # cells that are read at once, to stay in the processor's cache
 _LONGEST = 80  # characters in a value
 _MOST_SHAPES = 1_000  # a column with more is text, and its rarer shapes are not looked at
@@ -72,19 +69,20 @@ def _read(text: pa.Array, meaning: Callable[[str], Meaning]) -> tuple[Kinds, Flo
     if b"\xef" in characters:  # East Asian keyboards can type １２．５
         wide = pc.match_substring_regex(text, "[０-９]")
         text = pc.if_else(wide, pc.utf8_normalize(text, "NFKC"), text)
-    shapes = _shapes(text)
+    shapes = translated(text, b"123456789", b"000000000").dictionary_encode()
     codes, count = as_numpy(shapes.indices).astype(np.intp), len(shapes.dictionary)
     commonest = np.argsort(-np.bincount(codes))[:_MOST_SHAPES]
 
     kinds = np.full(count, WORD, np.int8)
     first, second = np.full((2, len(text)), np.nan)
     forms: dict[NumberForm | DateForm, Mask] = defaultdict(lambda: np.zeros(count, bool))
+    maybe_units = []
     for code, shape in zip(commonest, shapes.dictionary.take(commonest).to_pylist(), strict=True):
         kinds[code], form = meaning(shape)
         if form:
             forms[form][code] = True
-        elif kinds[code] == NUMBER:
-            first[codes == code] = second[codes == code] = 0
+        if THOUSANDS.fullmatch(shape):
+            maybe_units.append(code)
     for form, its_shapes in forms.items():
         rows = slice(None) if its_shapes.all() else np.flatnonzero(its_shapes[codes])
         with np.errstate(over="ignore"):
@@ -93,6 +91,9 @@ def _read(text: pa.Array, meaning: Callable[[str], Meaning]) -> tuple[Kinds, Flo
     kinds, infinite = kinds[codes], np.isinf(first) | np.isinf(second)
     if infinite.any():
         kinds[infinite], first[infinite], second[infinite] = MISSING, np.nan, np.nan
+    for code in maybe_units:  # $000 has the shape of $250
+        units = (codes == code) & (first == 0)
+        kinds[units], first[units], second[units] = WORD, np.nan, np.nan
     return kinds, first, second
 
 
@@ -101,18 +102,11 @@ def kind_of(text: str) -> int:
     >>> [kind_of(text) for text in ("", "#DIV/0!", "Oslo", "1 200,5 €", "5 May 2020", "4:30")]
     [0, 1, 2, 3, 4, 5]
     """
-    shape = text.strip().encode().translate(_ZEROED).decode()
-    return _meaning(shape)[0]
+    return _meaning(re.sub("[1-9]", "0", text.strip()))[0]
 
 
 def is_value(text: str) -> bool:
     return kind_of(text) >= NUMBER or bool(WITH_UNIT.fullmatch(text.strip()))
-
-
-def _shapes(text: pa.Array) -> pa.DictionaryArray:
-    _, offsets, characters = text.buffers()
-    zeroed = pa.py_buffer(characters.to_pybytes().translate(_ZEROED))
-    return pa.StringArray.from_buffers(len(text), offsets, zeroed).dictionary_encode()
 
 
 def _meaning(shape: str) -> Meaning:
@@ -122,7 +116,6 @@ def _meaning(shape: str) -> Meaning:
         return NUMBER, number
     if "0" in shape and (date := date_form(shape)):
         return TIME if date.is_time else DATE, date
-    for kind, pattern in ((EMPTY, _EMPTY), (MISSING, _MISSING), (NUMBER, _NOUGHT)):
-        if pattern.fullmatch(shape):
-            return kind, None
-    return WORD, None
+    if _EMPTY.fullmatch(shape):
+        return EMPTY, None
+    return MISSING if _MISSING.fullmatch(shape) else WORD, None

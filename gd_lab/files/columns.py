@@ -1,4 +1,11 @@
-"""A column of the table: what it holds, and which of its two readings is meant."""
+"""A column of the table: what it holds, and which of its two readings is meant.
+
+1. Its kind is that of most of its cells. Text with a few values that repeat is a category.
+2. A cell that allows only one reading settles it, and other columns in doubt follow.
+3. Among whole hundreds, the mark in 1,395 or 1.395 groups thousands. Otherwise a lone dot is a
+   decimal point, unless the numbers look like German sums of money. What is left open is asked.
+4. A number of nines that lies far from all the others stands for a missing value.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -190,21 +197,15 @@ def settled(columns: Sequence[Column], data: Mask, separator: str | None) -> lis
 
 def _likely_mark(cells: Cells, data: Mask, commas_likely: bool) -> str | None:
     """For numbers such as 1,395 or 1.395, of which either reading is possible."""
-    is_open = (
-        data
-        & (cells.kinds == NUMBER)
-        & ((cells.first < cells.second) | (cells.first > cells.second))
-    )
+    first, second = np.abs(only(cells.first, data)), np.abs(only(cells.second, data))
+    is_open = (first < second) | (first > second)
     if not is_open.any():
         return None if commas_likely else "point"
-    at = int(is_open.argmax())
-    dotted = abs(cells.first[at]) < abs(cells.second[at])
-    small = np.minimum(np.abs(cells.first[is_open]), np.abs(cells.second[is_open]))
-    whole = np.abs(cells.first[data & (cells.kinds == NUMBER) & (cells.first == cells.second)])
+    dotted = (first < second).any()
+    small, whole = np.minimum(first, second)[is_open], first[first == second]
     if len(whole) and np.median(whole) > max(99, 10 * np.median(small)):
-        return "comma" if dotted else "point"  # beside 869 and 477, 1,395 is a thousand and more
-    # A lone dot is a decimal point, but hardly in 150.000 € or in 250.000 and 410.000.
-    money = re.search(CURRENCY, cells.text[at].as_py())
+        return "comma" if dotted else "point"
+    money = re.search(CURRENCY, only(cells.text, data)[int(is_open.argmax())].as_py())
     round_sums = small.min() >= 10 and (np.rint(small * 1000) % 100 == 0).all()
     doubtful = commas_likely or money or round_sums or whole.max(initial=0) > 10 * small.max()
     return "point" if dotted and not doubtful else None

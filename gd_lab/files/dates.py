@@ -39,7 +39,6 @@ _YEAR, _ANY_YEAR = r"(?P<year>0000)", r"(?P<year>0000|00)"
 _MONTH, _DAY = r"(?P<month>00?)", r"(?P<day>00?)(?:st|nd|rd|th|er)?"
 _NAME, _GAP = r"(?P<name>[^\W\d]{3,10})", r"(?:[-/.,\s]{0,2}|\sde\s)"
 _CLOCK = (
-    r"(?P<eastern_half>오전|오후|午前|午後)?\s?"
     r"(?P<hour>0{1,4}):(?P<minute>00(?:[.,]0+)?)(?::(?P<second>00(?:[.,]0+)?))?"
     r"\s?(?P<half>[ap]\.?m\.?)?\s?(?:Z|UTC|GMT|[ECMP][SD]T|CES?T|[BIJK]ST)?"
     r"(?:(?P<zone>[+-])(?P<zone_hour>00?):?(?P<zone_minute>00)?)?"
@@ -59,14 +58,8 @@ _CALENDAR = (
     rf"{_NAME}{_GAP}{_DAY}[-/,\s]{{1,2}}{_ANY_YEAR}",
     rf"{_YEAR}{_GAP}{_NAME}(?:{_GAP}{_DAY})?",
 )
-_PATTERNS = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        *(rf"{_WEEKDAY}{day}(?:\s?\(\D{{1,3}}\))?(?:(?:T|,?\s+){_CLOCK})?" for day in _CALENDAR),
-        rf"{_WEEKDAY}{_NAME}\s+{_DAY}\s{_CLOCK}\s{_YEAR}",
-        _CLOCK,
-    )
-]
+_DATES = [rf"{_WEEKDAY}{day}(?:(?:T|,?\s+){_CLOCK})?" for day in _CALENDAR]
+_PATTERNS = [re.compile(pattern, re.IGNORECASE) for pattern in (*_DATES, _CLOCK)]
 
 
 @dataclass(frozen=True)
@@ -98,8 +91,8 @@ class DateForm:
 
     def _hours(self, cells: pa.Array) -> Floats:
         hour, minute, second = (self._field(cells, name) for name in ("hour", "minute", "second"))
-        if half := self._written("half") or self._written("eastern_half"):
-            hour = hour % 12 + 12 * half.startswith(("p", "오후", "午後"))
+        if half := self._written("half"):
+            hour = hour % 12 + 12 * half.startswith("p")
         zone = self._field(cells, "zone_hour") + self._field(cells, "zone_minute") / 60
         hours = (
             hour + minute / 60 + second / 3600 - (-zone if self._written("zone") == "-" else zone)

@@ -1,10 +1,12 @@
 """Measure an .xlsx or .ods workbook before it is opened.
 
 calamine lays each sheet out as a full rectangle, and ends the process if that does not fit in
-memory. One far cell in a tiny file would be enough.
+memory. One far cell in a tiny file would be enough. So each sheet is walked for its farthest
+value, unless a glance at the cells' addresses shows that it is small.
 """
 
 import io
+import re
 import zipfile
 from collections.abc import Callable
 from functools import cache
@@ -15,6 +17,10 @@ from gd_lab.files.limits import MAX_COLUMNS, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
 
 LOCKED = "The workbook is protected by a password. Save a copy without one."
 _CELL_BYTES = 20  # the least that a filled cell takes in an .xlsx sheet
+_PIECE = 2**24
+# Addresses up to I999999, BZ99999 and ZZ9999. Each of these rectangles is within the limit.
+_SMALL = (rb"[A-I][1-9]\d{0,5}", rb"[AB]?[A-Z][1-9]\d{0,4}", rb"[A-Z]{1,2}[1-9]\d{0,3}")
+_OTHER_CELL = rb'<c(?![a-z]| r="%s"(?: [st]="\w*")* ?/?>)'
 
 OnElement = Callable[[str, dict[str, str]], None]
 
@@ -49,13 +55,25 @@ def check_zip(data: bytes) -> None:
         for member in archive.infolist():
             with archive.open(member) as content:
                 # Reading a member to its end also proves its stated size.
-                piece, parser = content.read(2**20), expat.ParserCreate(intern=None)
+                piece = content.read(min(member.file_size + 1, _PIECE))
+                is_sheet = member.filename == "content.xml" or b"worksheet" in piece[:2000]
+                is_small = not is_ods and len(piece) == member.file_size and _is_small(piece)
+                parser = expat.ParserCreate()
                 parser.StartElementHandler = _ods() if is_ods else _xlsx(member.file_size)
-                has_cells = member.filename == "content.xml" or b"worksheet" in piece[:2000]
                 while piece:
-                    if has_cells and not member.filename.endswith((".bin", ".rels")):
+                    if (
+                        is_sheet
+                        and not is_small
+                        and not member.filename.endswith((".bin", ".rels"))
+                    ):
                         parser.Parse(piece)
-                    piece = content.read(2**20)
+                    piece = content.read(_PIECE)
+
+
+def _is_small(sheet: bytes) -> bool:
+    """Whether every cell is written in the usual way, with an address near A1."""
+    prefixed = re.search(rb":c[\s/>]", sheet)
+    return not prefixed and any(not re.search(_OTHER_CELL % near, sheet) for near in _SMALL)
 
 
 def _xlsx(size: int) -> OnElement:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -24,8 +23,11 @@ class Grid:
         return [" ".join(column[index].as_py().split()) for column in self.columns]
 
 
-def columns_of(rows: Sequence[Sequence[str]]) -> list[pa.Array]:
-    return [pa.array(column, pa.string()) for column in zip_longest(*rows, fillvalue="")]
+def translated(text: pa.Array, old: bytes, new: bytes) -> pa.Array:
+    """Swap single bytes in all the cells at once, which is far quicker than replacing in each."""
+    _, offsets, characters = text.buffers()
+    swapped = pa.py_buffer(characters.to_pybytes().translate(bytes.maketrans(old, new)))
+    return pa.StringArray.from_buffers(len(text), offsets, swapped, offset=text.offset)
 
 
 def as_numpy(array: pa.Array) -> np.ndarray:

@@ -4,10 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from gd_lab.files.numbers import CURRENCY, UNIT
+from gd_lab.files.numbers import CURRENCY, THOUSANDS, UNIT
 
-# $000 and '000 say that a column counts thousands.
-A_UNIT = re.compile(rf"[(\[].*[)\]]|[%°-]|{UNIT}|{CURRENCY}|{CURRENCY}?\s?['’]?000['’]?s?")
+_A_UNIT = re.compile(rf"[(\[].*[)\]]|[%°-]|{UNIT}|{CURRENCY}|{THOUSANDS.pattern}")
 _COMMENT_SIGN = re.compile(r"^(?:#+|//)\s*(?=\S)")
 _LONGEST = 200
 
@@ -31,7 +30,7 @@ def name_columns(header: Sequence[Sequence[str]], positions: Sequence[int]) -> l
         names[at] = f"{name} {unit}" if name and units[at].strip("-") else name or units[at]
 
     # pandas writes the name of its index on a line of its own, under the other names.
-    if rows[-1][0].lower() in ("date", "datetime") and not any(rows[-1][1:]) and 0 in names:
+    if rows[-1][0] in ("Date", "Datetime") and 0 in names:
         names[0] = rows[-1][0]
 
     for index, row in enumerate(rows):
@@ -64,7 +63,7 @@ def _spread(row: list[str]) -> list[str]:
 
 def _is_units(row: Sequence[str]) -> bool:
     cells = [cell for cell in row if cell]
-    return 2 * sum(bool(A_UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
+    return 2 * sum(bool(_A_UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
 
 
 def _twins(names: dict[int, str]) -> list[list[int]]:

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gd_core.arrays import Floats
+from gd_lab.files.grid import translated
 
-# Japanese accounts write a triangle for minus.
-_MINUS = "-−–‐‑－▲△"
+_MINUS = "-−–‐‑－"
 # Japanese and Korean encodings keep ¥ and ₩ where others have the backslash. Ł and ｣ are the byte
 # of a Western £, if the encoding was guessed wrong.
 CURRENCY = (
@@ -23,16 +23,18 @@ UNIT = (
     r"|年度?|[人歳個件台回点년명세개건대회점]|yrs?|deg\s?[CF]?|(?i:percent|inches"
     r"|(?:second|minute|hour|day|month|year|volt|amp|ampere|dollar|degree|unit|metre|meter|mile)s?))"
 )
+# Under a column's name, these say that it counts thousands.
+THOUSANDS = re.compile(rf"(?!000$)\(?{CURRENCY}?\s?['’]?000['’]?s?\)?")
 # A number followed by its unit, or a score followed by what it is out of.
 WITH_UNIT = re.compile(rf"[-+−]?[\d.,]*\d(\s?{UNIT}|\s/\s\d+|/100?)")
 _NUMBER = re.compile(
-    rf"""(?:'|=")?
+    rf"""'?
     (?P<before>(?:{CURRENCY}\s*)?(?P<bracket>\(\s*)?[{_MINUS}+]?\s?
                (?:(?:{CURRENCY}\s*|%)[{_MINUS}+]?)?)
-    (?P<body>(?P<digits>[.,]?0(?:[0.,'’\s]*0)?\.?)(?P<power>[eEdD][-+]?0{{1,3}})?)
+    (?P<body>(?P<digits>[.,]?0(?:[0.,'’\s]*0)?\.?)(?P<power>[eE][-+]?0{{1,3}})?)
     (?P<scale>[kKMB])?
-    (?P<after>(?:,?[-–])?\s*(?:{CURRENCY}|[%％°])?(?(bracket)\s*\)\s*(?:{CURRENCY}|%)?))
-    "?(?:[*†‡\#]|\s?\[\w{{1,3}}\])*      # marks of footnotes
+    (?P<after>[-–]?\s*(?:{CURRENCY}|[%％°])?(?(bracket)\s*\)\s*(?:{CURRENCY}|%)?))
+    (?:[*†‡\#]|\s?\[\w{{1,3}}\])*        # marks of footnotes
     (?:(?<=\s)[bdepu]{{1,3}}|\(?[epr]\))?  # a statistical office's flags, as p for provisional
     """,
     re.VERBOSE,
@@ -46,22 +48,25 @@ _SCALES = {None: 1.0, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9}
 
 @dataclass(frozen=True)
 class NumberForm:
-    """How to read a cell: cut off both ends, respell the rest, and multiply."""
+    """How to read a cell: cut off both ends, drop the marks of thousands, and multiply."""
 
     before: int
     after: int
-    respelling: tuple[tuple[str, str], ...]
+    grouping: str  # what stands between thousands
+    mark: str
     factor: float
     # What the result is multiplied by if the decimal mark is a point, and if it is a comma.
-    # 1,234 is respelled as 1.234, so it has 1000 and 1. NaN rules that mark out.
+    # 1,234 is first read as 1.234, so it has 1000 and 1. NaN rules that mark out.
     with_point: float
     with_comma: float
 
     def read(self, cells: pa.Array) -> tuple[Floats, Floats]:
         if self.before or self.after:
             cells = pc.utf8_slice_codeunits(cells, self.before, -self.after or None)
-        for old, new in self.respelling:
-            cells = pc.replace_substring(cells, old, new)
+        if self.grouping:
+            cells = pc.replace_substring(cells, self.grouping, "")
+        if self.mark == ",":
+            cells = translated(cells, b",", b".")
         values = cells.cast(pa.float64()).to_numpy()
         return self._scaled(values, self.with_point), self._scaled(values, self.with_comma)
 
@@ -93,12 +98,10 @@ def number_form(shape: str) -> NumberForm | None:
     elif not (point or comma):
         return None
 
-    respelling = [(sign, "") for sign in sorted(set(digits) - {"0", mark})]
-    respelling += [(a, b) for a, b in (",.", "de", "De") if a in mark + (match["power"] or "")]
+    grouping = "".join(set(digits) - {"0", mark})
     start, stop = match.span("body")
-    # The dash of 12,- stands for the cents.
-    signs = match["before"] + ("" if "," in match["after"] else match["after"])
+    signs = match["before"] + match["after"]
     factor = _SCALES[match["scale"]] * (-1 if set(signs) & set(_MINUS + "(") else 1)
     if signs in ("-", "+") and start == 1:  # Arrow reads a plain sign itself, which is quicker
         start, factor = 0, abs(factor)
-    return NumberForm(start, len(shape) - stop, tuple(respelling), factor, *scales)
+    return NumberForm(start, len(shape) - stop, grouping, mark, factor, *scales)

@@ -52,17 +52,13 @@ def _sheet_called(workbook: Workbook, name: str) -> str:
 
 
 def _sheet(workbook: Workbook, name: str, turn: bool) -> Table:
-    grid = workbook.grid(name)
-    if len(grid.columns) == 1:
-        # A spreadsheet that expects another separator opens a CSV file in one column.
-        grid = text_grid("\n".join(grid.columns[0].to_pylist()).encode())
-    return replace(tabulate(grid, turn), sheets=workbook.sheets, sheet=name)
+    return replace(tabulate(workbook.grid(name), turn), sheets=workbook.sheets, sheet=name)
 
 
 def _best_sheet(workbook: Workbook, turn: bool) -> Table:
     """The first that can be fitted, unless it is tiny beside a later one."""
     tables, faults = [], []
-    for name in sorted(workbook.sheets, key=lambda name: name in workbook.hidden):
+    for name in workbook.sheets:
         try:
             table = _sheet(workbook, name, turn)
             with suppress(Ambiguous):

@@ -9,8 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gd_core.arrays import Floats
-from gd_lab.files.cells import DATE, NUMBER, TIME, Cells, parse
+from gd_lab.files.cells import DATE, NUMBER, TIME, WORD, Cells, parse
 from gd_lab.files.numbers import WITH_UNIT
 
 NAMES_A_DATE = re.compile(r"(?i)(?:.*[ _])?(?:date|day|datum|fecha|yyyymmdd|日付|年月日|날짜|일자)")
@@ -41,26 +40,30 @@ _MONTHS = Respelling(
     "the numbers are months",
 )
 _SCHOOL_YEARS = Respelling(((r"(\d{4})[-/–]\d\d", r"\1"),), "two years count as the first")
-_YEAR_FIRST = Respelling(((r"(\d\d)([-/.]\d\d[-/.]\d\d)", r"20\1\2"),), "the year comes first")
 _MINUTES = Respelling(((r"(\d+:\d\d(?:\.\d+)?)", r"0:\1"),), "59:30 is minutes and seconds")
 NO_YEAR = Respelling(((r"(\pL+\.?[-/]\d\d)", r"\1 of no year"),), "Jan-30 is a day with no year")
 
 
-def unit_respelling(text: pa.Array) -> Respelling:
-    """Drop a unit that most numbers of the column are written with."""
-    sample = text.take(np.arange(0, len(text), len(text) // _SAMPLE + 1)).to_pylist()
-    figures = [cell.strip() for cell in sample if re.match(r"\s*[-+−]?[.,]?\d", cell)]
-    units = Counter(match[1].strip() for cell in figures if (match := WITH_UNIT.fullmatch(cell)))
+def without_unit(text: pa.Array) -> tuple[Respelling, Cells]:
+    """The cells of a column, less a unit that most of its numbers are written with."""
+    cells = parse(text)
+    step = len(text) // _SAMPLE + 1
+    kinds = cells.kinds[::step]
+    words = text.take(step * np.flatnonzero(kinds == WORD)).to_pylist()
+    units = Counter(
+        match[1].strip() for word in words if (match := WITH_UNIT.fullmatch(word.strip()))
+    )
     for unit, count in units.most_common(1):
-        if count > max(1, len(figures) / 2):
-            return Respelling(((rf"(.*\d)\s?\Q{unit}\E", r"\1"),), unit=unit)
-    return Respelling()
+        if count > max(1, (units.total() + np.count_nonzero(kinds == NUMBER)) / 2):
+            spelling = Respelling(((rf"(.*\d)\s?\Q{unit}\E", r"\1"),), unit=unit)
+            return spelling, spelling.parse(text)
+    return Respelling(), cells
 
 
 def respelling(name: str, cells: Cells) -> Respelling | None:
     """The other way to read the cells of a column, if their run speaks for one."""
-    top = cells.kinds[:_SAMPLE] >= NUMBER
-    text = pc.unique(pc.utf8_trim_whitespace(cells.text[:_SAMPLE].filter(top)))
+    top = np.flatnonzero(cells.kinds[:_SAMPLE] >= NUMBER)
+    text = pc.unique(pc.utf8_trim_whitespace(cells.text.take(top)))
     written: list[str] = text.to_pylist()
 
     def all_like(pattern: str) -> bool:
@@ -75,10 +78,6 @@ def respelling(name: str, cells: Cells) -> Respelling | None:
     if all_like(r"\d{4}[-/–]\d\d"):
         spans = all((int(cell[:4]) + 1) % 100 == int(cell[-2:]) for cell in written)
         return _SCHOOL_YEARS if spans else None
-    if all_like(r"\d\d[-/.]\d\d[-/.]\d\d"):
-        usual, other = parse(text), _YEAR_FIRST.parse(text)
-        runs = [_in_order(days) for days in (usual.first, usual.second, other.first)]
-        return _YEAR_FIRST if len(written) > 3 and runs == [False, False, True] else None
     if all_like(r"[^\W\d]+\.?[-/](0[1-9]|[12]\d|3[01])") and DATE in cells.kinds:
         same_month = [a[:3] == b[:3] for a, b in pairwise(written)]
         return NO_YEAR if np.mean(same_month) >= 0.5 else None
@@ -87,7 +86,3 @@ def respelling(name: str, cells: Cells) -> Respelling | None:
         hours, short = parse(text).first, np.array([cell.count(":") == 1 for cell in written])
         return _MINUTES if np.median(hours[short]) > 8 * np.median(hours[~short]) else None
     return None
-
-
-def _in_order(days: Floats) -> bool:
-    return bool(abs(np.sign(np.diff(days)).sum()) == len(days) - 1)

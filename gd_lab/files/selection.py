@@ -1,4 +1,8 @@
-"""Choose x and y from a table, and keep the rows in which all of them have a value."""
+"""Choose x and y from a table, and keep the rows in which all of them have a value.
+
+Each other row is listed under the first reason against it: the user's `skip`, a guess of the
+reader's, or a cell that cannot be used. `keep` overrules a guess, and a doubt is asked.
+"""
 
 import unicodedata
 from collections.abc import Sequence
@@ -75,13 +79,10 @@ def select(
             names.append(column.name)
             parts.append(values[column][used])
         else:
-            words = column.words().filter(used)
-            groups = tuple(sorted(pc.unique(words).to_pylist()))
-            if len(groups) > MAX_CATEGORIES:
-                raise InputError(f"“{column.name}” has more than {MAX_CATEGORIES} values.")
+            groups, indicators = _groups(column, used)
             features.append(Feature(column.name, "category", values=groups))
             names += [f"{column.name} = {group}" for group in groups[1:]]
-            parts += [as_numpy(pc.equal(words, group)).astype(float) for group in groups[1:]]
+            parts += indicators
         if len(names) > MAX_FEATURES:
             raise InputError(
                 f"These make more than the limit of {MAX_FEATURES} x columns. "
@@ -92,17 +93,25 @@ def select(
             f"“{xs[0].name}” is constant: it has the same value in every row, "
             "so there is no slope to find. Choose another x."
         )
-    x_values, y_values, rows = np.column_stack(parts), values[target][used], table.row_numbers[used]
     return Selection(
-        x_values,
-        y_values,
-        tuple(names),
-        target.name,
-        tuple(features),
-        written(target),
-        rows,
-        skipped,
+        x=np.column_stack(parts),
+        y=values[target][used],
+        x_names=tuple(names),
+        y_name=target.name,
+        features=tuple(features),
+        target=written(target),
+        rows=table.row_numbers[used],
+        skipped=skipped,
     )
+
+
+def _groups(column: Column, used: Mask) -> tuple[tuple[str, ...], list[Floats]]:
+    """The values of a category, and a 0/1 column for each but the first."""
+    words = column.words().filter(used)
+    groups = tuple(sorted(pc.unique(words).to_pylist()))
+    if len(groups) > MAX_CATEGORIES:
+        raise InputError(f"“{column.name}” has more than {MAX_CATEGORIES} values.")
+    return groups, [as_numpy(pc.equal(words, group)).astype(float) for group in groups[1:]]
 
 
 def _check_two_columns(table: Table, decimal: str | None) -> None:
@@ -135,11 +144,7 @@ def _rows(
 ) -> tuple[Mask, dict[str, Ints]]:
     """Which rows are used, and the first reason against each of the others."""
     numbers = table.row_numbers
-    if (
-        strangers := sorted(set(np.setdiff1d([*skip, *keep], numbers).tolist()))
-        if skip or keep
-        else []
-    ):
+    if strangers := [row for row in (*skip, *keep) if row not in numbers]:
         raise InputError(
             f"The table has no row {strangers[0]} to skip or keep. "
             f"Its rows are numbered as in the file, from {numbers[0]} to {numbers[-1]}."
@@ -162,14 +167,15 @@ def _rows(
         leave_out(f"{name} is not a {column.kind}", np.isnan(values[column]))
         for code in column.codes:
             leave_out(f"{name} is missing, written {code:g}", (values[column] == code) & guessable)
-    for row in numbers[used & guessable & np.isin(numbers, table.doubtful)].tolist():
-        raise Ambiguous(
-            f"Row {row} looks like a summary of other rows. Is it one, or is it data?",
-            {
-                f"Row {row} is a summary": {"skip": (*skip, row)},
-                f"Row {row} is data": {"keep": (*keep, row)},
-            },
-        )
+    for row, what in table.doubtful.items():
+        if (used & guessable)[np.searchsorted(numbers, row)]:
+            raise Ambiguous(
+                f"Row {row} looks like {what}. Is it one, or is it data?",
+                {
+                    f"Row {row} is {what}": {"skip": (*skip, row)},
+                    f"Row {row} is data": {"keep": (*keep, row)},
+                },
+            )
     return used, skipped
 
 

@@ -1,4 +1,8 @@
-"""Which character separates the cells of a text file, and how many cells most rows have."""
+"""Which character separates the cells of a text file, and how a line is cut at it.
+
+1. The separator is the one under which most digits fall into cells that are numbers or dates.
+2. Spaces separate words. If that gives rows of unequal width, a run of words is one cell.
+"""
 
 import csv
 import re
@@ -6,8 +10,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 
-from gd_lab.files import spaces
-from gd_lab.files.cells import is_value
+from gd_lab.files.cells import WORD, is_value, kind_of
 from gd_lab.files.limits import MAX_COLUMNS, check_size
 
 # In order of preference, where two explain a file equally well.
@@ -16,74 +19,98 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": 
 _SAMPLE_LINES = 60
 _SAMPLE_BYTES = 100_000
 _ZEROED = str.maketrans("123456789", "000000000")
+_WORD = re.compile(r'"[^"]*"(?!\S)|\S+(?: [(\[]\D\S*)?')  # speed (m/s) is one word
+_BEFORE_NAMES = re.compile(r"^\s*(?:[#%]+|[A-Za-z]+:)\s+(?=[^\W\d])")  # as in `# x y`, `Data: x y`
 
 
 @dataclass(frozen=True)
 class Dialect:
     separator: str
-    width: int
-    lines: list[str]  # a sample of the lines that have that width and hold a value
-    score: tuple[int, bool]
+    width: int  # the number of cells that most rows have
+    digits: int  # in the values of those rows
 
 
-def find_dialect(lines: list[str]) -> Dialect:
-    """The separator under which most digits fall into cells that are numbers or dates."""
-    present = [sign for sign in SEPARATORS if sign == " " or any(sign in line for line in lines)]
-    return max((_try(sign, lines) for sign in present), key=lambda dialect: dialect.score)
+def find_dialect(text: bytes) -> Dialect:
+    shapes = [line.translate(_ZEROED) for line in sample(text) if not line.startswith("# ")]
+    dialects = [
+        _usual(sign, [split(line, sign) for line in shapes if sign in line])
+        for sign in SEPARATORS
+        if sign != " "
+    ]
+    # Spaces must not win by picking numbers out of labels, as in `Route 66 north,4,2`.
+    spaced = [line for line in shapes if not any(map(_is_several_cells, set(_words(line))))]
+    by_spaces = [_usual(" ", [*map(cut, spaced)]) for cut in (_words, _phrases)]
+    # Nor by overlooking tabs, unless these come in runs that only line the columns up.
+    if any("\t" in line for line in shapes) and dialects[0].digits:
+        lined_up = len({len(_words(line)) for line in shapes}) == 1
+        if lined_up and len({line.count("\t") for line in shapes}) > 1:
+            dialects = dialects[1:]
+        else:
+            by_spaces = [each for each in by_spaces if each.digits > 2 * dialects[0].digits]
+    return max(dialects + by_spaces, key=lambda dialect: dialect.digits)
 
 
 def sample(text: bytes) -> list[str]:
     """The first line, and lines from all over the file, so that no preamble outweighs the table."""
     step = max(1, len(text) // _SAMPLE_LINES)
     starts = {0} | {text.find(b"\n", at, at + step) + 1 for at in range(0, len(text), step)}
-    longest = _SAMPLE_BYTES if len(starts) < 9 else text.find(b"\n", 0, _SAMPLE_BYTES) + 30_000
-    lines = [text[at : at + longest].partition(b"\n")[0] for at in sorted(starts)]
+    lines = [text[at : at + _SAMPLE_BYTES].partition(b"\n")[0] for at in sorted(starts)]
     thinning = sum(map(len, lines)) // _SAMPLE_BYTES + 1
     return [line.decode(errors="ignore") for line in lines[::thinning] if line.strip()]
 
 
 def split(line: str, separator: str) -> list[str]:
-    if separator == " ":
-        return spaces.words(line)
     if '"' not in line or len(line) > csv.field_size_limit():
         return line.split(separator)
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 
-def _try(separator: str, lines: list[str]) -> Dialect:
-    rows, holds_value = [], cache(is_value)
-    for line in lines:
-        shape = line.translate(_ZEROED)
-        cells = split(shape, separator)
+def split_at_spaces(line: str, width: int) -> list[str]:
+    """Into `width` cells if there is a way: by words, at the wide gaps, or by phrases."""
+    rest = _BEFORE_NAMES.sub("", line)
+    words = _words(rest)
+    has_values = any(map(is_value, words))
+    if has_values and (rest != line or line.lstrip().startswith("#")):
+        return [line]
+    for cells in (words, re.split(r"\s{2,}|\t", rest.strip()), _phrases(rest)):
+        if len(cells) == width:
+            return cells
+    is_short_header = not has_values and rest == line and 1 < len(words) < width
+    return words if is_short_header else _phrases(line)
+
+
+def _words(line: str) -> list[str]:
+    return [word.strip('"') for word in _WORD.findall(line)]
+
+
+def _phrases(line: str) -> list[str]:
+    """
+    >>> _phrases("New York  8.4  NA")
+    ['New York', '8.4', 'NA']
+    """
+    cells: list[str] = []
+    for word in _words(line):
+        if cells and kind_of(word) == kind_of(cells[-1]) == WORD:
+            cells[-1] += f" {word}"
+        else:
+            cells.append(word)
+    return cells
+
+
+def _is_several_cells(word: str) -> bool:
+    return bool(re.search(r'[,;|]"?0|0"?[,;|]', word)) and not is_value(word)
+
+
+def _usual(separator: str, rows: list[list[str]]) -> Dialect:
+    holds_value = cache(is_value)
+    counts: Counter[int] = Counter()
+    digits: Counter[int] = Counter()
+    for cells in rows:
         values = [cell for cell in cells if holds_value(cell)]
         if len(values) > MAX_COLUMNS:
             check_size(1, len(cells))
-        if len(cells) < 2 or not values or line.lstrip().startswith("# "):
-            continue
-        if separator != " " or not _only_in_labels(shape, set(cells) - set(values)):
-            rows.append((line, len(cells), "".join(values).count("0")))
-    dialects = [_usual(separator, rows, lines)]
-    if separator == " " and len(dialects[0].lines) < len(rows):
-        # Names of one word and of several: try again with each name as one cell.
-        joined = [(line, len(spaces.phrases(line)), digits) for line, _, digits in rows]
-        dialects.append(_usual(separator, joined, lines))
-    return max(dialects, key=lambda dialect: dialect.score)
-
-
-def _only_in_labels(shape: str, others: set[str]) -> bool:
-    """Whether spaces would only be picking numbers out of labels, as in `Route 66 north,4,2`."""
-    if "\t" in shape and re.search(r"[^\W\d] 0|0 [^\W\d]", re.sub(r'"[^"]*"', "", shape)):
-        return True
-    return any(re.search(r'[,;|]"?0|0"?[,;|]', cell) for cell in others)
-
-
-def _usual(separator: str, rows: list[tuple[str, int, int]], lines: list[str]) -> Dialect:
-    counts = Counter(width for _, width, _ in rows)
+        if values and len(cells) > 1:
+            counts[len(cells)] += 1
+            digits[len(cells)] += "".join(values).count("0")
     width = max(counts, key=lambda width: (counts[width], width), default=1)
-    usual = [row for row in rows if row[1] == width]
-    # Spaces must not win just because they overlook the tabs that end some lines.
-    digits = sum(row[2] for row in (rows if separator == "\t" else usual))
-    # Tabs that only line the columns up come in runs, and give the lines unequal widths.
-    ragged = separator == "\t" and len({line.count("\t") for line in lines}) > 1
-    lined_up = ragged and len({len(line.split()) for line in lines}) == 1
-    return Dialect(separator, width, [row[0] for row in usual], (digits, not lined_up))
+    return Dialect(separator, width, digits[width])

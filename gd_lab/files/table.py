@@ -20,7 +20,8 @@ class Table:
     row_numbers: Ints = field(repr=False)  # where each row is in the file, counted from 1
     # The rows that a guess leaves out: a reason -> their numbers.
     left_out: dict[str, Ints] = field(repr=False)
-    doubtful: tuple[int, ...] = ()  # the numbers of rows that may be totals, or data
+    # The rows that may be data or not: a number -> what else it may be.
+    doubtful: dict[int, str] = field(default_factory=dict)
     maybe_one_column: bool = False  # its commas may be decimal marks, and no separators
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()

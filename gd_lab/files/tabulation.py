@@ -1,7 +1,7 @@
-"""From a grid of text to its table, with a note of every guess."""
+"""From a grid of text to its table: find the layout, make the columns, then judge the rows."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,15 +9,15 @@ import pyarrow as pa
 
 from gd_core.arrays import Floats
 from gd_lab.errors import InputError
-from gd_lab.files.cells import EMPTY, NUMBER, WORD, Cells
+from gd_lab.files.cells import NUMBER, WORD, Cells, is_value
 from gd_lab.files.columns import Column, missing_codes, settled, typed
 from gd_lab.files.defaults import flaws
 from gd_lab.files.grid import Grid, Mask, only
 from gd_lab.files.headers import name_columns, without_comment_sign
 from gd_lab.files.layout import Layout, find_layout
 from gd_lab.files.limits import MARGIN, check_rows, check_size
-from gd_lab.files.respellings import unit_respelling
-from gd_lab.files.separators import SEPARATORS
+from gd_lab.files.notes import column_notes, layout_notes
+from gd_lab.files.respellings import Respelling, without_unit
 from gd_lab.files.summaries import find_summaries
 from gd_lab.files.table import Table
 
@@ -26,8 +26,8 @@ _MISSING_CODE = re.compile(r"(?<![\d.])-99+(?:\.[09]+)?(?!\.?\d)")
 
 
 def tabulate(grid: Grid, turn: bool = False) -> Table:
-    spellings = [unit_respelling(text) for text in grid.columns]
-    cells = [spelling.parse(text) for spelling, text in zip(spellings, grid.columns, strict=True)]
+    parsed = [without_unit(text) for text in grid.columns]
+    cells = [column for _, column in parsed]
     layout = find_layout(grid, cells) if cells else None
     if not layout or not layout.data.any():
         raise InputError(_NO_TABLE)
@@ -35,47 +35,66 @@ def tabulate(grid: Grid, turn: bool = False) -> Table:
     if turn or _runs_across(cells, layout):
         return _turned(grid, layout)
 
+    # The table holds the data, and the rows that a guess left out of it.
     held = np.any([layout.data, *layout.left_out.values()], axis=0)
     numbers, data = np.flatnonzero(held) + 1, layout.data[held]
-    positions = [at for at, each in enumerate(cells) if (each.kinds[layout.data] != EMPTY).any()]
+    columns = _columns(grid, parsed, layout, held)
+    if not any(column.has_values for column in columns) or _is_prose(grid, layout, columns):
+        raise InputError(_NO_TABLE)
+
+    left_out = {why: np.flatnonzero(rows) + 1 for why, rows in layout.left_out.items()}
+    guesses = {each: only(each.guess(), data) for each in columns if each.has_values}
+    numeric = [values for each, values in guesses.items() if each.kind == "number"]
+    summaries = find_summaries(columns, numeric, np.flatnonzero(data))
+    data_numbers = only(numbers, data)
+    if 0 < len(summaries.certain) < len(data_numbers):
+        guesses = {each: np.delete(values, summaries.certain) for each, values in guesses.items()}
+        left_out["a total or other summary"] = data_numbers[summaries.certain]
+    doubtful = dict.fromkeys(data_numbers[summaries.doubtful].tolist(), "a summary")
+    if _numbers_its_columns(grid.row(data_numbers[0] - 1), numeric, bool(layout.header)):
+        doubtful[int(data_numbers[0])] = "a heading"
+    declared = _declared_codes(grid, layout)
+    columns = [_judged(each, guesses.get(each), declared, bool(layout.header)) for each in columns]
+    notes = [*layout_notes(grid, layout), *column_notes(columns)]
+    for row in data_numbers[summaries.unproven[-3:]]:
+        notes.append(f"Row {row} is named like a summary, but its figures are none, so it is data.")
+    one_column = grid.separator == "," and not layout.header and _maybe_one_column(columns)
+    left_out = {why: rows for why, rows in left_out.items() if len(rows)}
+    return Table(tuple(columns), numbers, left_out, doubtful, one_column, tuple(notes))
+
+
+def _columns(
+    grid: Grid, parsed: Sequence[tuple[Respelling, Cells]], layout: Layout, held: Mask
+) -> list[Column]:
+    """Those that hold any data, each with its name, its kind and its reading."""
+    spellings, cells = zip(*parsed, strict=True)
+    positions = [at for at, each in enumerate(cells) if only(each.kinds, layout.data).any()]
     written = _header(grid, cells, layout)
     header = [without_comment_sign(row) for row in written]
-    columns = []
+    columns, data = [], layout.data[held]
     for name, at in zip(name_columns(header, positions), positions, strict=True):
         labels = tuple(dict.fromkeys(row[at] for row in header + written if row[at]))
         columns.append(typed(Column(name, at, labels, cells[at][held], spellings[at]), data))
-    if not any(column.has_values for column in columns) or _is_prose(grid, layout, columns, data):
-        raise InputError(_NO_TABLE)
-    columns = settled(columns, data, grid.separator)
+    return settled(columns, data, grid.separator)
 
-    left_out = {
-        why: np.flatnonzero(rows) + 1 for why, rows in layout.left_out.items() if rows.any()
-    }
-    rows = np.flatnonzero(data)
-    guesses = {each: only(each.guess(), data) for each in columns if each.has_values}
-    numeric = [values for each, values in guesses.items() if each.kind == "number"]
-    summaries = find_summaries(columns, numeric, rows, only(numbers, data))
-    if summaries.certain and len(summaries.certain) < len(rows):
-        guesses = {each: np.delete(values, summaries.certain) for each, values in guesses.items()}
-        left_out["a total or other summary"] = np.sort(numbers[rows[summaries.certain]])
-    declared = _declared_codes(grid, layout)
-    columns = [_judged(each, guesses.get(each), declared, bool(header)) for each in columns]
-    notes = [*_layout_notes(grid, layout), *_column_notes(columns)]
-    for row in numbers[rows[summaries.unproven]]:
-        notes.append(f"Row {row} is named like a summary, but its figures are none, so it is data.")
-    doubtful = tuple(numbers[rows[summaries.doubtful]].tolist())
-    one_column = grid.separator == "," and not header and _maybe_one_column(columns)
-    return Table(tuple(columns), numbers, left_out, doubtful, one_column, tuple(notes))
+
+def _numbers_its_columns(first: list[str], numeric: Sequence[Floats], has_header: bool) -> bool:
+    """Whether a first row of 0, 1, 2 or (1), (2), (3) is unlike the rest, and may be a heading."""
+    top = np.abs([values[0] for values in numeric if np.isfinite(values[0])])
+    if len(top) < 2 or top[0] > 1 or (np.diff(top) != 1).any() or len(numeric[0]) < 4:
+        return False
+    rest = np.array([values[1:MARGIN] for values in numeric if np.isfinite(values[0])])
+    is_far = rest.min(axis=1) > np.maximum(30, 3 * np.ptp(rest, axis=1))
+    is_odd = not has_header and (not first[0] or (rest % 1 > 0).any(axis=1).all())
+    return bool("(2)" in first or is_far.any() or is_odd)
 
 
 def _runs_across(cells: Sequence[Cells], layout: Layout) -> bool:
     """A textbook prints x in one row and y in the next, each after its name."""
     rows = [*layout.header, *np.flatnonzero(layout.data)[:3]]
     kinds = np.array([column.kinds[rows] for column in cells])
-    kinds = kinds[(kinds != EMPTY).any(axis=1)]
-    if len(rows) != 2 or len(kinds) < 4:
-        return False
-    return bool((kinds[0] == WORD).all() and (kinds[1:] >= NUMBER).all())
+    is_named = (kinds[0] == WORD).all() and (kinds[1:] >= NUMBER).all()
+    return len(rows) == 2 and len(cells) > 3 and bool(is_named)
 
 
 def _turned(grid: Grid, layout: Layout) -> Table:
@@ -93,32 +112,30 @@ def _header(grid: Grid, cells: Sequence[Cells], layout: Layout) -> list[list[str
         return header
     first, last = cells[0][layout.data], cells[grid.width - 1][layout.data]
     counts = bool((np.diff(first.first) == 1).all())
-    if not counts and np.mean(last.kinds >= NUMBER) < 0.5:
+    if not last.kinds.any() or (not counts and np.mean(last.kinds >= NUMBER) < 0.5):
         return header  # the last column holds remarks, or nothing
     row = grid.row(int(layout.data.argmax()))
-    row_names = counts or not "".join(row).isdigit() or len(row[0]) > 3
-    if grid.separator == "," and not row_names:
+    if grid.separator == "," and not counts and "".join(row).isdigit() and len(row[0]) <= 3:
         raise InputError(
             "The rows have more cells than the header. If their numbers hold commas, "
             "put the numbers in quotation marks, or separate the cells with semicolons."
         )
-    if lacking > 1 or not last.kinds.any():
+    if lacking > 1 and grid.separator != " ":
         return header
-    return [["", *row[:-1]] for row in header]
+    return [[""] * lacking + row[:-lacking] for row in header]
 
 
-def _is_prose(grid: Grid, layout: Layout, columns: Sequence[Column], data: Mask) -> bool:
+def _is_prose(grid: Grid, layout: Layout, columns: Sequence[Column]) -> bool:
     """Sentences have numbers in them too, but among more words, and under no names."""
-    if grid.separator not in (" ", ","):
-        return False
-    lines = np.count_nonzero(~layout.blank[layout.start : layout.stop])
-    cells = [cell for at in np.flatnonzero(layout.data)[:20] for cell in grid.row(at)]
-    words = len(re.findall(r"[^\W\d]{2,}", " ".join(cells)))
-    figures = sum(np.count_nonzero(only(each.cells.kinds, data)[:20] >= NUMBER) for each in columns)
     named = all(each.labels and len(each.labels[-1].split()) < 8 for each in columns[1:])
-    sentences = sum(cell.endswith((".", "!", "?")) and len(cell) > 3 for cell in cells)
-    wordy = words > figures and (grid.separator == " " or 3 * sentences > min(20, data.sum()))
-    return not named and (wordy or 2 * data.sum() < lines)
+    if named or grid.separator not in (" ", ","):
+        return False
+    cells = [cell for at in np.flatnonzero(layout.data)[:20] for cell in grid.row(at) if cell]
+    words = len(re.findall(r"[^\W\d]{2,}", " ".join(cells)))
+    in_sentences = grid.separator == " " or any(re.search(r"[a-z]{4}[.!?]$", c) for c in cells)
+    lines = np.count_nonzero(~layout.blank[layout.start : layout.stop])
+    is_ragged = 2 * np.count_nonzero(layout.data) < lines
+    return bool(is_ragged or (in_sentences and words > sum(map(is_value, cells))))
 
 
 def _maybe_one_column(columns: Sequence[Column]) -> bool:
@@ -150,36 +167,3 @@ def _judged(
         return column
     codes = missing_codes(values, declared) if column.kind == "number" else ()
     return replace(column, codes=codes, flaws=flaws(column, values, has_header))
-
-
-def _layout_notes(grid: Grid, layout: Layout) -> Iterator[str]:
-    if grid.separator:
-        yield f"Cells are separated by {SEPARATORS[grid.separator]}."
-    top = layout.header[0] if layout.header else layout.start
-    if above := np.count_nonzero(~layout.blank[:top]):
-        yield f"Left out above the table: {_lines(above)}."
-    if not layout.header:
-        yield "There is no header, so the columns are numbered from 0."
-    elif len(layout.header) > 1:
-        yield f"Rows {top + 1} to {layout.header[-1] + 1} are the header."
-    if below := np.count_nonzero(~layout.blank[layout.stop :]):
-        yield f"Left out below the table, after row {layout.stop}: {_lines(below)}."
-
-
-def _column_notes(columns: Sequence[Column]) -> Iterator[str]:
-    for column in columns:
-        if column.spelling.note:
-            yield f"In “{column.name}”, {column.spelling.note}."
-        if column.origin:
-            yield f"In “{column.name}”, the numbers are a spreadsheet's dates."
-        if column.kind == "time":
-            yield f"In “{column.name}”, a time counts in its first field: 1:30 is 1.5."
-        if column.choice and not column.proven and (question := column.question()):
-            (label,) = (
-                k for k, answer in question.choices.items() if column.choice in answer.values()
-            )
-            yield f"In “{column.name}”, {label}, unless you choose otherwise."
-
-
-def _lines(count: int | np.integer) -> str:
-    return "1 line" if count == 1 else f"{count:,} lines"

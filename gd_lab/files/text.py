@@ -1,6 +1,11 @@
-"""A text file as a grid of cells."""
+"""A text file as a grid of cells.
+
+chardet decodes it, and Arrow splits the rows that have the usual number of cells. The few others,
+such as titles, are split one by one and put back in their places.
+"""
 
 import re
+from itertools import islice, zip_longest
 
 import chardet
 import numpy as np
@@ -9,11 +14,10 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from gd_lab.errors import InputError
-from gd_lab.files import spaces
 from gd_lab.files.cells import is_value
-from gd_lab.files.grid import Grid, as_numpy, columns_of
+from gd_lab.files.grid import Grid, as_numpy
 from gd_lab.files.limits import MAX_COLUMNS, MAX_ROWS, check_rows, check_size
-from gd_lab.files.separators import Dialect, find_dialect, sample, split
+from gd_lab.files.separators import Dialect, find_dialect, sample, split, split_at_spaces
 
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -42,7 +46,6 @@ _NOT_A_TABLE = {
         "Open it in a spreadsheet and save it as .xlsx or CSV, or paste its cells."
     ),
     rb'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\[': "This is JSON, not a table. Save the data as CSV.",
-    rb"\{\\rtf": "This is a rich text document. Save it as plain text.",
 }
 _ARFF_NAME = re.compile(rb"""^\s*@attribute\s+(?:'(.*?)'|"(.*?)"|(\S+))""", re.I | re.M)
 _SPARE_CELLS = 1_000_000  # for the few rows that are longer than the rest
@@ -68,11 +71,11 @@ def text_grid(text: bytes) -> Grid:
     if b"\r" in text:
         text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if not text.endswith(b"\n"):
-        text = text.rstrip(b"\x1a\0").removesuffix(b"\n") + b"\n"
+        text += b"\n"
     lines = _line_count(text)
     check_size(lines, 1)
-    text = _unwrapped(_from_arff(text))
-    dialect = find_dialect(sample(text))
+    text = _from_arff(text)
+    dialect = find_dialect(text)
     if dialect.width < 2:
         raise InputError(
             "No table of numbers was found. A fit needs rows with two numbers, "
@@ -99,14 +102,6 @@ def _from_arff(text: bytes) -> bytes:
     header = b",".join(b'"%s"' % b"".join(name) for name in names)
     blanks = b"\n" * text.count(b"\n", 0, start.start())
     return blanks + header + text[start.end() :].replace(b"'", b'"')
-
-
-def _unwrapped(text: bytes) -> bytes:
-    """A spreadsheet that expects another separator keeps each whole line in its first cell."""
-    for pattern in (rb'"((?:[^"\n]|"")*)"[;,]*', rb"([^;\n]*);+"):
-        if all(re.fullmatch(pattern, line.encode()) for line in sample(text)):
-            return re.sub(rb"(?m)^%s$" % pattern, rb"\1", text).replace(b'""', b'"')
-    return text
 
 
 def _split(text: bytes, dialect: Dialect) -> tuple[list[pa.Array], dict[int, list[str]]]:
@@ -156,11 +151,10 @@ def _split_at_spaces(text: bytes, dialect: Dialect) -> tuple[list[pa.Array], dic
     even = as_numpy(pc.list_value_length(words)) == dialect.width
     if b'"' in text or b"#" in text:
         even &= ~as_numpy(pc.match_substring_regex(lines, '["#]'))
-    spans = spaces.column_spans(dialect.lines, dialect.width)
     rest = zip(np.flatnonzero(~even).tolist(), lines.filter(~even).to_pylist(), strict=True)
     words = words.filter(even)
     columns = [pc.list_element(words, at) for at in range(dialect.width)]
-    return columns, {at: spaces.cut(line, dialect.width, spans) for at, line in rest}
+    return columns, {at: split_at_spaces(line, dialect.width) for at, line in rest}
 
 
 def _merged(even: list[pa.Array], others: dict[int, list[str]]) -> list[pa.Array]:
@@ -169,7 +163,8 @@ def _merged(even: list[pa.Array], others: dict[int, list[str]]) -> list[pa.Array
         return even
     count = len(even[0]) + len(others)
     widest = min(len(even) + _SPARE_CELLS // count + 1, MAX_COLUMNS)
-    extra = columns_of([cells[:widest] for cells in others.values()])
+    columns = islice(zip_longest(*others.values(), fillvalue=""), widest)
+    extra = [pa.array(column, pa.string()) for column in columns]
     order = np.argsort(
         np.r_[np.delete(np.arange(count), list(others)), list(others)], kind="stable"
     )

@@ -12,7 +12,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 import xlrd
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetTypeEnum
 
 from gd_lab.errors import InputError
 from gd_lab.files.extents import LOCKED, check_span, check_zip
@@ -32,7 +32,6 @@ _LONGEST_DURATION = dt.timedelta(days=59)
 @dataclass(frozen=True)
 class Workbook:
     sheets: tuple[str, ...]
-    hidden: frozenset[str]
     rows: Callable[[str], Sequence[Sequence[object]]]
 
     def grid(self, sheet: str) -> Grid:
@@ -103,8 +102,7 @@ def _with_calamine(data: bytes) -> Workbook:
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         return sheet.to_python(skip_empty_area=False, preserve_errors=True)
 
-    hidden = frozenset(sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible)
-    return Workbook(tuple(sheet.name for sheet in sheets), hidden, rows)
+    return Workbook(tuple(sheet.name for sheet in sheets), rows)
 
 
 def _with_xlrd(data: bytes) -> Workbook:
@@ -123,5 +121,4 @@ def _with_xlrd(data: bytes) -> Workbook:
         check_span(sheet.nrows * sheet.ncols)
         return [[*map(value, sheet.row_types(i), sheet.row_values(i))] for i in range(sheet.nrows)]
 
-    hidden = frozenset(sheet.name for sheet in book.sheets() if sheet.visibility)
-    return Workbook(tuple(book.sheet_names()), hidden, rows)
+    return Workbook(tuple(book.sheet_names()), rows)

@@ -19,12 +19,12 @@ def xs(file, **settings):
             "2021-03-25", "2021/3/25", "2021.03.25", "2021. 3. 25.", "25/03/2021", "3/25/2021",
             "25.03.21", "3-25-21", "25-Mar-21", "25MAR2021", "25 March 2021", "March 25, 2021",
             "Mar. 25th, 2021", "Thu, 25 Mar 2021", "Thursday, March 25, 2021", "25. März 2021",
-            "25 de marzo de 2021", "2021年3月25日", "2021년 3월 25일", "2021/3/25(木)",
+            "25 de marzo de 2021", "2021年3月25日", "2021년 3월 25일",
         ]),
         *((cell, "2021-03-25T14:30") for cell in [
             "2021-03-25 14:30", "2021-03-25T14:30:00Z", "2021-03-25T16:30:00.000+02:00",
             "3/25/2021 2:30 PM", "25.03.2021, 14:30:00", "2021-03-25 14:30:00 UTC",
-            "Thu Mar 25 14:30:00 2021", "3/25/2021 2:30:00\u202fPM", "2021. 3. 25 오후 2:30:00",
+            "3/25/2021 2:30:00\u202fPM",
             "2021/03/25 4:30:00 PM GMT+2", "2021/03/25 2:30:00 PM EST",
         ]),
         *((cell, "2021-04-01") for cell in [
@@ -94,10 +94,9 @@ def test_school_years_are_not_months():
     assert xs(dated("2009-10", "2010-11", "2011-12", "2012-13")) == [2009, 2010, 2011, 2012]
 
 
-def test_a_short_year_can_come_first_if_the_run_of_days_shows_it():
-    cells = ["21/03/29", "21/03/30", "21/03/31", "21/04/01"]
-    assert xs(dated(*cells)) == [days("2021-03-29") + day for day in range(4)]
-    assert xs(dated("31/12/01", "31/12/02", "31/12/03"))[0] == days("2001-12-31")
+def test_a_note_says_where_a_short_year_is_taken_from():
+    table = table_of(dated("21/03/29", "21/03/30"))
+    assert "In “when”, the last two digits of a date are its year." in table.notes
 
 
 @pytest.mark.parametrize("form", ["{y}{m:02}", "{y}.{m:02}", "{m:02}.{y}"])
@@ -110,8 +109,3 @@ def test_numbers_that_run_like_months_past_a_new_year_are_months(form):
 
 def test_a_spreadsheet_drops_the_zero_of_october():
     assert xs(dated("1871.09", "1871.1", "1871.11", "1871.12", "1872.01"))[1] == days("1871-10-01")
-
-
-def test_a_yearly_date_that_moves_once_keeps_its_year_last():
-    cells = [f"{'31/03' if year < 10 else '30/06'}/{year:02}" for year in range(1, 21)]
-    assert xs(dated(*cells))[0] == days("2001-03-31")

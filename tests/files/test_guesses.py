@@ -37,12 +37,13 @@ def test_a_row_of_thousands_is_no_point(units):
     ]
 
 
-@pytest.mark.parametrize("labels", [("Q1", "Q2"), ("Winter", "Spring")])
-def test_quarters_that_sum_their_months_are_left_out_and_can_be_put_back(labels):
+def test_quarters_that_sum_their_months_are_left_out_and_can_be_put_back():
     file = "month,a,b\nJan,1,5\nFeb,2,7\nMar,4,8\n{},7,20\nApr,3,6\nMay,5,9\nJun,6,13\n{},14,28\n"
-    table = table_of(file.format(*labels))
+    table = table_of(file.format("Q1", "Q2"))
     assert select(table).skipped["a total or other summary"].tolist() == [5, 9]
     assert select(table, skip=[2], keep=[5]).rows.tolist() == [3, 4, 5, 6, 7, 8]
+    with pytest.raises(Ambiguous, match="Row 5 looks like a summary"):
+        select(table_of(file.format("Winter", "Spring")))
 
 
 def test_years_over_an_empty_row_are_the_header():

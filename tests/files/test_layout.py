@@ -2,7 +2,7 @@
 
 import pytest
 
-from gd_lab.files import select
+from gd_lab.files import Ambiguous, select
 from tests.files.samples import CLEAN, POINTS, body, each, names, points, table_of
 
 LINES = body().splitlines(keepends=True)
@@ -68,9 +68,6 @@ def test_what_follows_the_table_is_left_out(file):
     section=f"hours,score\nMorning\n{TOP}\nEvening\n{BOTTOM}",
     padded_section=f"hours,score\nMorning,\n{TOP},\nEvening,\n{BOTTOM}",
     repeated_header=f"hours,score\n{TOP}hours,score\n{BOTTOM}",
-    numbered_columns="hours,score\n(1),(2)\n" + body(),
-    plainly_numbered_columns="year,hours,score\n1,2,3\n2000,,\n" + body("200{n},{x},{y}"),
-    units_with_figures="n,hours,score,share\n,1000,100,%\n" + body("{n},{x},{y},{i}"),
     ruled_header="hours,score\n-----,-----\n" + body(),
     empty_columns=",,hours,,score,,\n" + body(",,{x},,{y},,"),
     trailing_separator="hours,score\n" + body("{x},{y},"),
@@ -99,7 +96,6 @@ def test_clutter_inside_the_table_loses_no_row(file):
     spaced=body("{x} {y}"),
     trailing_names=body("{x},{y},{who}"),
     footnote=body() + "Source: us\n",
-    size_above="5,3\n" + body("{x},{y},{i}"),
     word_in_the_first_row=body("{x},{y},{i}").replace(",0\n", ",unknown\n"),
     byte_order_mark="\ufeff" + body(),
 )
@@ -107,7 +103,7 @@ def test_without_a_header_the_first_row_is_data(file):
     assert points(file, "0", "1") == POINTS
 
 
-@pytest.mark.parametrize("first", ["0,1,2", "1,2,3", "1990,2000,2010", "1,2,NA", "1,2,"])
+@pytest.mark.parametrize("first", ["1990,2000,2010", "1990,2000,NA", "1990,2000,", "5,7,9"])
 def test_a_first_row_like_the_rest_is_data(first):
     file = f"{first}\n1991,2004,2013\n1993,2001,2017\n1994,2007,2011\n"
     assert len(points(file, "0", "1")) == 4
@@ -152,11 +148,6 @@ def test_a_first_row_with_a_word_that_recurs_is_data():
     assert points("1,2,unknown\n3,5,6\n4,7,unknown\n5,9,8\n6,8,8\n", "0", "1")[0] == (1, 2)
 
 
-def test_columns_may_be_counted_from_one_beside_a_column_of_names():
-    file = "Quiz,1,2,3\n" + body("{who},4{n},{y},5{i}")
-    assert names(file) == ["Quiz", "1", "2", "3"]
-
-
 def test_a_merged_heading_tells_repeated_names_apart():
     file = ",Boys,,Girls,\nage,height,mass,height,mass\n" + body("{n},{x},{y},{y},{x}")
     assert names(file) == ["age", "Boys height", "Boys mass", "Girls height", "Girls mass"]
@@ -171,8 +162,6 @@ def test_a_merged_heading_tells_repeated_names_apart():
         ("Country,2018,2019,2020", "{who},{x},{y},", "2018", "2019"),
         (",Output,\nCountry,2019,2020", "{who},{x},{y}", "2019", "2020"),
         ("Country,2020-01-31,2020-02-29", "{who},{x},{y}", "2020-01-31", "2020-02-29"),
-        (",0,1", "{i},{x},{y}", "0", "1"),
-        ("who,0.05,0.95,mean", "{who},{x},{y},{n}", "0.05", "0.95"),
         ("minute,450,600", "{n},{x},{y}", "450", "600"),
     ],
 )
@@ -182,6 +171,29 @@ def test_numbers_and_dates_can_name_columns(header, line, x, y):
 
 def test_a_table_of_two_rows_runs_across():
     assert points("Table 1\nhours,2,3.5,5,7.5,9\nscore,51.5,58,64.25,80,88.5\n") == POINTS
+
+
+@pytest.mark.parametrize(
+    ("file", "row"),
+    [
+        ("0,1\n" + body(), 1),
+        (",0,1\n" + body("{i},{x},{y}"), 1),
+        ("Quiz,1,2,3\n" + body("{who},4{n},{x},{y}"), 1),
+        ("hours,score\n(1),(2)\n" + body(), 2),
+        ("year,hours,score\n1,2,3\n" + body("200{n},{x},{y}"), 2),
+    ],
+)
+def test_a_row_that_may_number_the_columns_raises_the_question(file, row):
+    table = table_of(file)
+    x, y = (column.name for column in table.columns[-2:])
+    with pytest.raises(Ambiguous, match=f"Row {row} looks like a heading"):
+        select(table, [x], y)
+    assert select(table, [x], y, skip=[row]).y.tolist() == [y for _, y in POINTS]
+
+
+@pytest.mark.parametrize("header", ["", "a,b,c\n"])
+def test_a_first_row_that_counts_like_the_rest_asks_nothing(header):
+    assert len(select(table_of(header + "1,2,3\n2,4,7\n3,6,8\n4,8,13\n5,9,14\n")).y) == 5
 
 
 def test_a_longer_table_at_the_side_keeps_its_last_row():
@@ -202,21 +214,6 @@ def test_the_notes_say_what_was_left_out():
     notes = table_of(f"Title\nBy us\n\n{CLEAN}\nweek,absent\n1,4\n").notes
     assert "Left out above the table: 2 lines." in notes
     assert "Left out below the table, after row 9: 2 lines." in notes
-
-
-@pytest.mark.parametrize(
-    ("file", "rows"),
-    [
-        ("0,1\n0.53,1.27\n-0.21,0.44\n1.35,-0.92\n0.18,0.61\n", 4),
-        ("0,1\n0.1,1.11\n0.25,1.28\n0.3,1.35\n0.5,1.65\n", 5),
-        ("0,1,2\n0.1,1.11,2.2\n0.2,1.22,2.4\n0.3,1.35,2.7\n", 4),
-        ("1990,2000\n850,900\n3100,4200\n1200,1400\n", 4),
-        ("well,10,20\nA,0.11,0.23\nB,0.14,0.29\nC,0.12,0.21\nD,0.18,0.25\n", 4),
-        ("A,1,20\nB,1.5,22.5\nC,2.5,24.1\nD,3.5,27.2\nE,4.5,29.9\n", 5),
-    ],
-)
-def test_whole_numbers_in_the_first_row_are_names_only_if_they_do_not_fit_in(file, rows):
-    assert len(select(table_of(file)).y) == rows
 
 
 def test_a_commented_header_may_have_commented_units():

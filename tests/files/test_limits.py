@@ -74,6 +74,13 @@ def far_cell_with_no_address():
     return zipped(members | {SHEET: members[SHEET].replace(b"</sheetData>", row)})
 
 
+def far_cell_written(cell):
+    """Beside cells whose addresses are all near A1."""
+    members = unzipped(xlsx(Data=ROWS))
+    row = b'<row xmlns:x="x">%s</row></sheetData>' % cell
+    return lambda: zipped(members | {SHEET: members[SHEET].replace(b"</sheetData>", row)})
+
+
 def far_cell_in_ods():
     members = unzipped(ods(Data=[*ROWS, [], [None, 1]]))
     content = members["content.xml"].replace(
@@ -102,6 +109,8 @@ TOO_LARGE = {
     "wide sheet": (wide_sheet_cut_short, "limit is 2,000"),
     "far cell in xlsx": (far_cell_in_xlsx, "Delete stray cells"),
     "far cell with no address": (far_cell_with_no_address, "Delete stray cells"),
+    "far cell, prefixed": (far_cell_written(b'<x:c r="ZZ999999"><x:v>1</x:v></x:c>'), "stray"),
+    "far cell, respaced": (far_cell_written(b"<c\nr='ZZ999999'><v>1</v></c>"), "stray"),
     "far cell in ods": (far_cell_in_ods, "Delete stray cells"),
     "far cell in xls": (far_cell_in_xls, "Delete stray cells"),
 }

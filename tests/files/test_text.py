@@ -24,8 +24,6 @@ from tests.files.samples import CLEAN, POINTS, body, each, names, points, table_
     all_quoted='"hours","score"\n' + body('"{x}","{y}"'),
     quoted_decimal_commas="hours,score\n" + body('"{x}","{y}"', ","),
     quoted_after_spaces='"who", "hours", "score"\n' + body('"{who}, jr", "{x}", "{y}"'),
-    whole_lines_quoted='"hours,score"\n' + body('"{x},{y}"'),
-    csv_saved_in_one_column="hours,score;;\n" + body("{x},{y};;"),
     commas_in_labels="who;hours;score\n" + body("{who}, 1, 2;{x};{y}"),
     numbers_in_labels="road,hours,score\n" + body("Route {n} 66 exit 1200 north,{x},{y}"),
     line_break_in_a_cell="who,hours,score\n" + body('"{who}\nyear 2",{x},{y}'),
@@ -51,7 +49,6 @@ def test_the_separator_is_found(file):
     r_quoted='"who" "hours" "score"\n' + body('"{n}" "{who}" {x} {y}'),
     names_with_spaces="who hours score\n" + body("{who} {x} {y}"),
     quoted_names_after_a_tab="hours score car\n" + body('{x}   {y}\t"ford {n}00"'),
-    remark="hours score\n" + body("{x} {y}").replace("80", "80 # run 2"),
     names_last="hours score who\n" + body("{x} {y} {who}"),
     lined_up_names="full name     hours  score\n" + body("{who:<12} {x:>6} {y:>6}"),
     r_unquoted="hours score\n"
@@ -62,10 +59,8 @@ def test_the_separator_is_found(file):
     prose="Results for 5 students in 2021\nTaken from table 3 on page 12\n\nhours score\n"
     + body("{x} {y}"),
     percent_signs="hours score\n" + body("{x} {y} %"),
-    dollar_signs="hours score\n" + body("{x} $ {y}"),
     twelve_hour_times="when hours score\n" + body("5/2{n}/2021 2:30 PM {x} {y}"),
     counts_above="5 2\nhours score\n" + body("{x} {y}"),
-    blank_cell="n  age  hours  score\n" + body("{n}   2{i} {x:>6} {y:>6}").replace("22", "  "),
     footnote="hours score\n" + body("{x} {y}") + "\nFrom Smith 1998 page 12\n",
 )
 def test_columns_can_be_set_out_with_spaces(file):

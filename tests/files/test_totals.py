@@ -1,7 +1,7 @@
 import pytest
 
 from gd_lab.files import Ambiguous
-from tests.files.samples import POINTS, body, each, points
+from tests.files.samples import POINTS, body, each, points, table_of
 
 HEADER, NAMED = "who,hours,score\n", body("{who},{x},{y}")
 LINES = NAMED.splitlines(keepends=True)
@@ -42,20 +42,13 @@ def test_a_totals_row_is_left_out_first_or_last(label, template):
     + "".join([*LINES[:2], "Subtotal,5.5,109.5\n", *LINES[2:]])
     + "Subtotal,21.5,232.75\nTotal,27,342.25\n",
     label_in_a_column_of_numbers="n,hours,score\n" + body("{n},{x},{y}") + "Total,27,342.25\n",
-    other_label_in_a_column_of_numbers="n,hours,score\n" + body("{n},{x},{y}") + "1-5,27,342.25\n",
     label_in_a_column_of_dates="day,hours,score\n"
     + body("2021-05-1{n},{x},{y}")
     + "Total,27,342.25\n",
     label_last="hours,score,who\n" + body("{x},{y},{who}") + "27,342.25,Total\n",
     label_beyond_the_columns="hours,score\n" + body() + "27,342.25,Total\n",
     label_in_an_empty_column=",hours,score\n" + body(",{x},{y}") + "Total,27,342.25\n",
-    label_on_the_line_above="hours,score\n" + body() + "Total\n27,342.25\n",
-    figures_after_a_gap=HEADER + NAMED + "\nAverage,5.4,68.45\nSkew,0.2,0.3\n",
     mean_beside_a_sum=HEADER + NAMED + "Year,5.4,342.25\n",
-    figures_under_a_total="n,hours,score\n"
-    + body("{n},{x},{y}")
-    + "Total,27,342.25\nRise,350,72\n",
-    mean_after_a_gap="hours,score\n" + body() + "\n5.4,68.45\n",
     before_a_footnote=HEADER + NAMED + "Total (5 students),27,342.25\nSource: us\n",
     spaced="who hours score\n" + body("{who} {x} {y}") + "Total 27 342.25\n",
 )
@@ -90,14 +83,6 @@ def test_a_last_row_that_adds_up_by_chance_is_data(rows):
     assert points("hours,score\n" + "".join(f"{x},{y}\n" for x, y in rows)) == rows
 
 
-def test_one_sum_among_rates_raises_the_question():
-    rows = [(100 + n * n, 50 + n) for n in range(10)]
-    file = f"{HEADER}United States,1285,54.2\n" + "".join(f"State,{x},{y}\n" for x, y in rows)
-    with pytest.raises(Ambiguous, match="--skip 2"):
-        points(file)
-    assert points(file, skip=[2]) == rows
-
-
 @pytest.mark.parametrize("label", ["Colgate Total", "Average"])
 @pytest.mark.parametrize("name", ["Ann", "Ed"])
 def test_a_name_that_ends_like_a_summary_is_data_if_its_figures_are_no_summary(label, name):
@@ -111,13 +96,23 @@ def test_a_total_need_not_be_of_just_these_rows():
 
 @each(
     no_label_at_all="hours,score\n" + body() + "27,342.25\n",
-    weighted_mean=HEADER + NAMED + "OECD average,6.1,64\n",
+    mean="hours,score\n" + body() + "5.4,68.45\n",
 )
 def test_a_row_that_may_be_a_summary_raises_the_question(file):
     with pytest.raises(Ambiguous, match=r"--skip 7 .* or --keep 7"):
         points(file)
     assert points(file, skip=[7]) == POINTS
     assert len(points(file, keep=[7])) == 6
+
+
+def test_a_row_under_a_total_raises_the_question():
+    with pytest.raises(Ambiguous, match="--skip 8"):
+        points(HEADER + NAMED + "Total,27,342.25\nRise,350,72\n")
+
+
+def test_a_label_that_its_figures_do_not_bear_out_is_noted():
+    notes = table_of(HEADER + NAMED + "OECD average,6.1,64\n").notes
+    assert "Row 7 is named like a summary, but its figures are none, so it is data." in notes
 
 
 def test_the_mean_of_each_group_is_left_out():

@@ -5,7 +5,6 @@ import pytest
 from gd_lab.errors import InputError
 from gd_lab.files import Ambiguous, select
 from tests.files.samples import (
-    CLEAN,
     POINTS,
     ROWS,
     biff2,
@@ -34,9 +33,8 @@ formats = pytest.mark.parametrize("write", [xlsx, xls, ods])
         [["who", *ROWS[0]], *(["Ann", *point] for point in POINTS), ["Total", 27, 342.25]],
         [[str(cell) for cell in row] for row in ROWS],
         [[str(cell).replace(".", ",") for cell in row] for row in ROWS],
-        [[line] for line in CLEAN.splitlines()],
     ],
-    ids=["clean", "titled", "offset", "units", "total", "text", "commas", "csv in one column"],
+    ids=["clean", "titled", "offset", "units", "total", "text", "commas"],
 )
 def test_a_sheet_is_read_like_a_text_file(write, rows):
     assert points(write(Data=rows)) == POINTS
@@ -69,12 +67,6 @@ def test_the_first_of_two_tables_is_the_default_and_the_other_can_be_chosen(writ
     assert table_of(file, "Autumn").rows == table_of(file, " autumn").rows == 6
     with pytest.raises(InputError, match=r"no sheet “Winter”. The sheets are “Spring”, “Autumn”"):
         table_of(file, "Winter")
-
-
-def test_a_hidden_sheet_is_not_the_default():
-    book = xlsx_book(Old=ROWS, New=ROWS)
-    book["Old"].sheet_state = "hidden"
-    assert table_of(saved(book)).sheet == "New"
 
 
 @formats
