@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from gd_lab.server import routes
+from gd_lab.server import routes, scene_route
 from gd_lab.server.lifespan import lifespan
 from gd_lab.ui import compute, page_shell, sidebar
 from gd_lab.ui.page_table import PAGES
@@ -18,7 +18,7 @@ def main() -> None:
     keep_query()
     script = st.navigation(list(scripts.values()), position="top")
     page = next((page for page in PAGES if page.name == script.url_path), PAGES[0])
-    with synced_session(page, scripts) as session:
+    with scene_route.ahead_of_drags(), synced_session(page, scripts) as session:
         # The picture goes out first. The controls follow, with the values that auto chose.
         with page_shell.draw_around(session), compute.room_for_data(session.settings):
             script.run()

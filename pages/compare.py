@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from gd_lab.runs import race
-from gd_lab.scenes import compare
+from gd_lab.server import views
 from gd_lab.text import comparison
 from gd_lab.ui import compute, player, sidebar, verdict
 from gd_lab.ui.markdown import escape_markdown
@@ -13,12 +13,10 @@ from gd_lab.ui.session import current_session
 
 session = current_session()
 settings, clock = session.settings, session.settings["clock"]
-problem = compute.study(settings).problem
-entrants = race.entrants(settings, problem)
-runs = [compute.experiment(settings, plan=each.plan, advise=False) for each in entrants]
-own = race.plan_of(race.pin_of(settings), settings, problem)
-compute.set_main_run(compute.experiment(settings, plan=own, advise=False))
-result = compute.cached(settings, (*entrants, clock), partial(race.result, runs, clock))
+bench = compute.workbench()
+entrants, runs = views.racing(bench, settings)
+compute.set_main_run(views.VIEWS["compare"].main_run(bench, settings))
+result = bench.cached(settings, (*entrants, clock), partial(race.result, runs, clock))
 
 lineup = comparison.lineup(entrants, runs, settings)
 with verdict.headline(*comparison.winner(runs, result, clock), lineup):
@@ -34,7 +32,4 @@ with verdict.headline(*comparison.winner(runs, result, clock), lineup):
             clear = partial(session.change, "pin", ())
             st.button("Unpin all, and race the three solvers", on_click=clear, type="tertiary")
 
-player.play(
-    compare.scene(runs, settings),
-    closer=lambda tick: compare.scene(compute.closer_race(settings, runs, tick), settings),
-)
+player.play("compare", settings)

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from gd_lab.scenes import descend
 from gd_lab.text import sentences
 from gd_lab.ui import compute, player, predictions, result_tables, verdict
 from gd_lab.ui.session import current_session
@@ -11,13 +10,7 @@ session = current_session()
 run = compute.main_run(session.settings)
 
 verdict.show(run, sentences.left_out(session.settings))
-player.play(
-    descend.scene(run, session.settings),
-    again=lambda: descend.scene(compute.main_run(session.settings), session.settings),
-    closer=lambda step: descend.scene(
-        compute.closer(session.settings, run, step), session.settings
-    ),
-)
+player.play("descend", session.settings)
 
 with st.container(key="below", horizontal=True, gap="large"):
     result_tables.progress(run)

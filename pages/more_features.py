@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from gd_lab.scenes import features
 from gd_lab.text import conditioning
 from gd_lab.ui import (
     compute,
@@ -25,12 +24,7 @@ with row:
     model_controls.choose_slice(session, run.study)
 
 verdict.show(run, conditioning.described(run.study))
-player.play(
-    features.scene(run, session.settings),
-    closer=lambda step: features.scene(
-        compute.closer(session.settings, run, step), session.settings
-    ),
-)
+player.play("more_features", session.settings)
 
 with st.container(key="below"):
     result_tables.scores(run)

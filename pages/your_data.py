@@ -3,7 +3,6 @@
 import streamlit as st
 
 from gd_lab.runs.sources import has_table
-from gd_lab.scenes import stills
 from gd_lab.ui import compute, data_table, file_choices, left_out, page_shell, player, uploads
 from gd_lab.ui.session import current_session
 
@@ -20,7 +19,7 @@ with right:
         table = compute.table(session.settings)
         study = compute.main_run(session.settings).study
         left_out.show(session, study, table)
-        player.play(stills.data_alone(study))
+        player.play("your_data", session.settings)
         if st.button("Watch the descent", type="primary", icon=":material/play_arrow:"):
             session.go_to("descend")
 

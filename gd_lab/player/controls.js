@@ -83,7 +83,7 @@ export class Controls {
   /** @param {import("./scene.js").Choice} choice */
   chooser({ setting, label, options }) {
     /** @param {string} value */
-    const choose = (value) => this.player.ask({ set: { [setting]: value } });
+    const choose = (value) => this.player.change({ setting, text: value }, "commit");
     if (!options) {
       /** @type {HTMLButtonElement} */
       const made = button(label, label, () => choose(made.ariaPressed === "true" ? "off" : "on"));

@@ -28,7 +28,9 @@ export function listen(player) {
     speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + by, 0), speed.length - 1);
   };
   const leave = () =>
-    player.presenting && player.root.isConnected && player.ask({ set: { present: "0" } });
+    player.presenting &&
+    player.root.isConnected &&
+    player.requests.add({ setting: "present", text: "0" });
   const inLesson = () => Boolean(pageButton("back"));
   const forward = () =>
     inLesson() ? pageButton("reveal", "challenge", "next")?.click() : player.step(1);

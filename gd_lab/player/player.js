@@ -4,12 +4,11 @@ import { Controls } from "./controls.js";
 import { element } from "./dom.js";
 import { explanationNodes } from "./explanation.js";
 import { listen } from "./keys.js";
+import { Live } from "./live.js";
 import { Panel } from "./panel.js";
 import { RatePicker } from "./rate_picker.js";
 import { Requests } from "./requests.js";
 import { decode, hasGap, lastAtMost, ticksOf } from "./scene.js";
-
-/** @typedef {import("./scene.js").Request} Request */
 
 const REST = 120; // ms on a frame before the player asks for the steps around it
 const AHEAD = 8; // steps from a gap at which it asks, so that a held key seldom has to wait
@@ -19,6 +18,7 @@ export class Player {
     /** @type {import("./scene.js").Scene} */
     this.scene = /** @type {any} */ (null);
     this.requests = new Requests();
+    this.live = new Live((scene) => this.load(scene));
     /** @type {"playing" | "paused" | "finished"} */
     this.state = "playing";
     /** @type {Panel[]} */
@@ -48,14 +48,19 @@ export class Player {
     this.root = element("div", attributes, this.grid, this.controls.root, listen(this));
     this.resizing = new ResizeObserver(() => this.scene && this.root.isConnected && this.draw());
     addEventListener("resize", () => this.scene && this.root.isConnected && this.draw());
+    // A live control tells Streamlit of its change itself.
+    addEventListener("gd-setting", (event) => {
+      const { setting, text, phase } = /** @type {CustomEvent} */ (event).detail;
+      const act = /** @type {import("./scene.js").Phase} */ (phase);
+      if (this.root.isConnected) this.live[act]({ setting, text, bySlider: true });
+    });
   }
 
-  /** Take a new scene. @param {string} json */
-  load(json) {
-    const [old, scene] = [this.scene, decode(json)];
+  /** Take a new scene. @param {import("./scene.js").Scene} scene */
+  load(scene) {
+    const old = this.scene;
     this.scene = scene;
-    this.requests.answered(scene.answered);
-    this.root.classList.toggle("gd-presented", scene.presented);
+    this.root.classList.toggle("gd-presented", this.presenting);
     if (old?.presented && !scene.presented && document.fullscreenElement) document.exitFullscreen();
     while (this.panels.length < scene.panels.length) this.addPanel();
     const cells = [
@@ -70,21 +75,22 @@ export class Player {
     this.controls.set(scene);
 
     const last = scene.steps.length - 1;
-    for (const figure of this.figures) figure.axesFrozen = scene.dragged;
+    for (const figure of this.figures) figure.axesFrozen = Boolean(scene.dragged);
     const fresh = scene.run !== old?.run;
     if (fresh) this.owed = 0;
-    if (fresh && old && this.state === "paused") {
+    if (fresh && old && !old.dragged?.bySlider && this.state === "paused") {
       if (this.frame > 0 && this.frame === old.steps.length - 1) this.state = "finished";
       // Another race may have another clock, so keep to the step.
       else if (scene.ticks)
         this.pausedTick = scene.ticks[lastAtMost(scene.steps, old.steps[this.frame])];
     }
-    if (scene.topic !== old?.topic) {
+    if (!old || scene.topic !== old.topic) {
       this.state = matchMedia("(prefers-reduced-motion: reduce)").matches ? "paused" : "playing";
       this.frame = this.pausedTick = 0;
     }
     if (scene.rate_slider)
       [this.state, this.frame] = ["paused", this.ratePicker.opening(scene.rate_slider)];
+    else if (this.state === "paused" && scene.dragged?.bySlider) this.frame = last;
     else if (this.state === "paused") this.frame = lastAtMost(ticksOf(scene), this.pausedTick);
     else if (scene.dragged)
       [this.state, this.frame] = ["finished", last]; // the whole path follows the pointer
@@ -94,15 +100,16 @@ export class Player {
     if (fresh || this.frame === 0) this.seconds = scene.times[this.frame];
     this.draw();
     this.root.dataset.steps = String(scene.steps[last]);
-    const onlyCloser = !fresh && (scene.id === old.id || scene.asked !== old.asked);
-    if (!onlyCloser) this.root.dataset.run = scene.id;
+    const marks = [scene.dragged && "dragged", scene.presented && "presented", scene.topic];
+    this.root.dataset.run = [scene.id, ...marks].filter(Boolean).join("-").replace(/\W+/g, "-");
     if (this.owed) this.step(0);
     this.run();
   }
 
   addPanel() {
     const panel = new Panel({
-      ask: (request) => this.ask(request),
+      change: (edit, phase) => this.change(edit, phase),
+      cancel: () => this.live.cancel(),
       unanswered: () => this.requests.unanswered,
       pickRate: (frame) => this.pauseAt(frame),
     });
@@ -165,15 +172,11 @@ export class Player {
 
   /** Whether Python may yet send the steps around this one. A long run comes with only some. */
   get canLookCloser() {
-    return Boolean(this.requests.send) && this.scene.asked !== this.pausedTick;
+    return this.live.available && this.scene.asked !== this.pausedTick;
   }
 
   lookCloser() {
-    const { run } = this.scene;
-    const asking = this.requests.unanswered.some((each) => each.run === run);
-    // In the middle of a drag the run is about to change again.
-    if (this.canLookCloser && !asking && !this.scene.dragged)
-      this.ask({ look: this.pausedTick, run });
+    if (this.canLookCloser) this.live.look(this.pausedTick);
   }
 
   /** Keep the clock going for as long as the run plays. */
@@ -220,7 +223,7 @@ export class Player {
       return this.lookCloser();
     }
     const mustWait = (/** @type {number} */ frame) =>
-      this.requests.send && hasGap(this.scene, frame, side) && this.scene.asked !== ticks[frame];
+      this.live.available && hasGap(this.scene, frame, side) && this.scene.asked !== ticks[frame];
     let frame = this.frame;
     for (; owed && !mustWait(frame); owed -= side) frame += side;
     this.pauseAt(frame);
@@ -251,9 +254,10 @@ export class Player {
     else this.playFrom(0);
   }
 
-  /** @param {Request} request */
-  ask(request) {
-    this.requests.add(request);
+  /** A change made in the player. @param {import("./scene.js").Edit} edit @param {import("./scene.js").Phase} phase */
+  change(edit, phase) {
+    this.live[phase](edit);
+    if (phase === "commit") this.requests.add(edit);
   }
 }
 
@@ -271,5 +275,7 @@ export function play(parent, json, send = null) {
   const page = parent.closest("[data-testid=stMainBlockContainer]");
   if (page) player.resizing.observe(page);
   player.requests.send = send;
-  player.load(json);
+  const scene = decode(json);
+  player.requests.answered(scene.answered ?? 0);
+  player.live.fromRerun(scene);
 }

@@ -2,8 +2,9 @@
 
 import { drawnAxes } from "./plotly_internals.js";
 
-/** @typedef {{ask: (request: import("./scene.js").Request) => void, pickRate: (frame: number) => void,
- *   unanswered: () => import("./scene.js").Request[]}} Listener */
+/** @typedef {import("./scene.js").Edit} Edit */
+/** @typedef {{change: (edit: Edit, phase: import("./scene.js").Phase) => void, cancel: () => void,
+ *   pickRate: (frame: number) => void, unanswered: () => Edit[]}} Listener */
 
 const REACH = 12; // pixels within which a point is grabbed
 
@@ -19,7 +20,7 @@ export class Pointer {
     plot.addEventListener("pointermove", (event) => this.drag(event));
     plot.addEventListener("pointerup", (event) => this.release(event), true);
     // A finger that goes on to scroll the page has set nothing.
-    plot.addEventListener("pointercancel", () => this.letGo()?.moved && listener.ask({}));
+    plot.addEventListener("pointercancel", () => this.letGo()?.moved && listener.cancel());
   }
 
   /** Where the pointer is, in pixels and in values, kept inside the axes. @param {PointerEvent} event */
@@ -53,7 +54,7 @@ export class Pointer {
     // Away from every point it is a new row, after any that Python has yet to send back.
     const coming = this.listener
       .unanswered()
-      .map(({ set }) => parseInt(set?.point ?? "-1", 10) + 1);
+      .map(({ setting, text }) => (setting === "point" ? parseInt(text, 10) + 1 : 0));
     const adds = nearest >= REACH;
     const row = adds ? Math.max(gaps.length, ...coming) : gaps.indexOf(nearest);
     this.pressed = { row, adds, x: event.clientX, y: event.clientY, moved: false };
@@ -95,8 +96,8 @@ export class Pointer {
       );
       this.listener.pickRate(gaps.indexOf(Math.min(...gaps)));
     } else if (pointer) {
-      const value = pointer.sets === "point" ? `${row},${x},${y}` : `${x},${y}`;
-      this.listener.ask({ set: { [pointer.sets]: value }, passing: !done });
+      const text = pointer.sets === "point" ? `${row},${x},${y}` : `${x},${y}`;
+      this.listener.change({ setting: pointer.sets, text }, done ? "commit" : "move");
     }
   }
 }

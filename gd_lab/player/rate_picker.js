@@ -56,7 +56,7 @@ export class RatePicker {
     if (state === "playing") return this.after(REST, () => this.send());
     this.unsent = false;
     if (scene.rate_slider && root.isConnected && this.picked)
-      this.player.ask({ set: { [scene.rate_slider.setting]: this.picked } });
+      this.player.requests.add({ setting: scene.rate_slider.setting, text: this.picked });
     this.after(PATIENCE, () => this.giveWay());
   }
 

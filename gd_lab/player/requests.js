@@ -1,27 +1,23 @@
-// What the player has asked of Python, until a scene says that it has been carried out.
+// The changes that the player has sent to Streamlit, until a scene says that they have been made.
 
-/** @typedef {import("./scene.js").Request & {serial: number}} Numbered */
-
-const ANSWER_WAIT = 1000; // ms that a drag waits for an answer before it asks again
+/** @typedef {import("./scene.js").Edit & {serial: number}} Numbered */
 
 export class Requests {
   constructor() {
-    /** @type {((requests: Numbered[]) => void) | null} Null where there is no server. */
+    /** @type {((requests: Numbered[]) => void) | null} Null until there is a Streamlit to tell. */
     this.send = null;
     /** @type {Numbered[]} */
     this.unanswered = [];
-    this.serial = this.sent = this.timer = 0;
+    this.serial = this.sent = 0;
   }
 
-  /** A drag has one request under way, and only its newest waiting. @param {import("./scene.js").Request} request */
-  add(request) {
-    if (!this.send) return;
-    const kept = this.unanswered.filter(({ passing, look }) => !passing && look === undefined);
-    this.unanswered = [...kept, { ...request, serial: ++this.serial }];
-    if (!request.passing || !this.timer) this.flush();
+  /** @param {import("./scene.js").Edit} edit */
+  add(edit) {
+    this.unanswered = [...this.unanswered, { ...edit, serial: ++this.serial }];
+    this.flush();
   }
 
-  /** Python has carried out every request up to this one. @param {number} serial */
+  /** Python has made every change up to this one. @param {number} serial */
   answered(serial) {
     this.serial = Math.max(this.serial, serial);
     this.unanswered = this.unanswered.filter((request) => request.serial > serial);
@@ -30,11 +26,8 @@ export class Requests {
 
   /** Streamlit may skip a message for a newer one, so each holds all that is unanswered. */
   flush() {
-    clearTimeout(this.timer);
-    this.timer = 0;
-    if (!this.unanswered.length || this.sent === this.serial) return;
+    if (!this.send || !this.unanswered.length || this.sent === this.serial) return;
     this.sent = this.serial;
-    this.send?.(this.unanswered);
-    this.timer = setTimeout(() => this.flush(), ANSWER_WAIT);
+    this.send(this.unanswered);
   }
 }

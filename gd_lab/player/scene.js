@@ -18,12 +18,19 @@
  *   labels: string[], stops: number[], explanations: Record<string, Explanation>}} RateSlider
  * @typedef {{id: string, kind: string, run: string, panels: PanelSpec[], steps: Numbers,
  *   times: Numbers, readout: Reading[], choices: Choice[], explanation: Explanation | null,
- *   worked_steps: WorkedSteps | null, rate_slider: RateSlider | null, presented: boolean,
- *   dragged: boolean, topic: string, ticks: Numbers | null, joined: Numbers | null,
- *   asked: number | null, answered: number}} Scene
- * @typedef {{set?: Record<string, string>, passing?: boolean, look?: number, run?: string}} Request
- *   What the player asks of Python: to `set` settings, which is `passing` in the middle of a drag,
- *   or to `look` at every step around a tick of a `run`. An empty request takes back a drag.
+ *   worked_steps: WorkedSteps | null, rate_slider: RateSlider | null,
+ *   ticks: Numbers | null, joined: Numbers | null} & Labels} Scene
+ * @typedef {object} Labels What is added to a scene on its way to the player.
+ * @property {boolean} [presented] On a projector.
+ * @property {string} [topic] A paused run stays paused for as long as this stays the same.
+ * @property {number} [answered] The serial number of the player's last change that has been made.
+ * @property {{view: string, query: string, secret?: string}} [source] What to ask the route for.
+ * @property {string} [key] Stands for the settings of a rerun's scene.
+ * @property {string[]} [trail] From the route: that key before the edits, and after each.
+ * @property {Edit} [dragged] The drag that this scene answers, which is still going on.
+ * @property {number | null} [asked] The tick around which this scene has every step.
+ * @typedef {{setting: string, text: string, bySlider?: boolean}} Edit A change of one setting.
+ * @typedef {"move" | "commit" | "cancel"} Phase
  */
 
 const ARRAYS = {

@@ -47,20 +47,20 @@ class Scene:
     explanation: Json | None = None  # text beside the panels: a title, a table and lines
     worked_steps: Json | None = None  # these replace the explanation while paused at their step
     rate_slider: Json | None = None  # set where the frames are learning rates, not steps
-    presented: bool = False  # on a projector
-    dragged: bool = False  # this scene answers a drag that is still going on
-    topic: str = ""  # a paused run stays paused for as long as this stays the same
     # Where the frames follow a clock other than `steps`: its reading in each frame, and whether
     # the frame is the very next moment after the one before.
     ticks: Ints | None = None
     joined: Ints | None = None
-    asked: int | None = None  # the tick around which this scene has every step
-    answered: int = 0  # the serial number of the player's last request that has been carried out
 
     def encode(self) -> bytes:
-        """JSON, with arrays packed. Its `id` changes with anything but `answered`."""
-        body = _dumps({name: value for name, value in vars(self).items() if name != "answered"})
-        return f'{{"id":"{digest(body)}","answered":{self.answered},{body[1:]}'.encode()
+        """JSON, with arrays packed, and an `id` that changes with any of it."""
+        body = _dumps(vars(self))
+        return f'{{"id":"{digest(body)}",{body[1:]}'.encode()
+
+
+def labelled(scene: bytes, **labels: object) -> bytes:
+    """An encoded scene, with what differs between visitors or requests. See scene.js."""
+    return _dumps(labels).encode()[:-1] + b"," + scene[1:]
 
 
 def digest(*parts: object) -> str:

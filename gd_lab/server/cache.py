@@ -29,9 +29,12 @@ class Cache:
             nbytes, lambda value: max(value.nbytes, nbytes / 256)
         )
 
-    def get(self, key: Hashable, make: Callable[[], S]) -> S:
+    def find(self, key: Hashable) -> Any:
         with self._lock:
-            value: S | None = self._held.get(key)
+            return self._held.get(key)
+
+    def get(self, key: Hashable, make: Callable[[], S]) -> S:
+        value: S | None = self.find(key)
         if value is None:
             value = make()
             self._keep(key, value)

@@ -33,12 +33,21 @@ def _queue(long: bool) -> Gate:
     return Gate(int(os.environ.get("GD_LAB_WORKERS", "2")))
 
 
-class _TooLong(Exception):
+class TooLong(Exception):
     """The job must start again elsewhere. Its argument is the seconds that it is likely to take."""
 
 
 def run_here_if_quick(job: Callable[[], T], watch: Watcher) -> T:
     """Begin the job in this thread, and start it again in a subprocess if it proves long."""
+    try:
+        return run_here(job)
+    except TooLong as error:
+        (seconds,) = error.args
+    return run_in_subprocess(job, watch, seconds, long=seconds > SHORT)
+
+
+def run_here(job: Callable[[], T]) -> T:
+    """Do the job in this thread, or raise `TooLong` as soon as it proves long."""
     began = descent_began = time.thread_time()
 
     def check(share: float) -> None:
@@ -50,14 +59,10 @@ def run_here_if_quick(job: Callable[[], T], watch: Watcher) -> T:
         # At this pace the descent takes spent / share in all, so there is no need to wait and see.
         will_be_long = spent > PACE_KNOWN_AFTER and spent > QUICK * share
         if now - began > QUICK or will_be_long:
-            raise _TooLong(max(now - began, spent / share if share else 0))
+            raise TooLong(max(now - began, spent / share if share else 0))
 
-    try:
-        with watched_by(check):
-            return job()
-    except _TooLong as error:
-        (seconds,) = error.args
-    return run_in_subprocess(job, watch, seconds, long=seconds > SHORT)
+    with watched_by(check):
+        return job()
 
 
 def run_in_subprocess(
@@ -72,13 +77,13 @@ def run_in_subprocess(
     runs far over that guess and keeps others waiting, starts again among the long.
     """
     queue = _queue(long)
-    with suppress(_TooLong), queue.entered(1, seconds, lambda: watch(0.0)):
+    with suppress(TooLong), queue.entered(1, seconds, lambda: watch(0.0)):
         overdue = time.monotonic() + SHORT + 2 * seconds
 
         def check(share: float) -> None:
             watch(share)
             if not long and queue.waiting and time.monotonic() > overdue:
-                raise _TooLong(seconds)
+                raise TooLong(seconds)
 
         return _supervise(job, check, long)
     return run_in_subprocess(job, watch, SHORT + 2 * seconds, long=True)

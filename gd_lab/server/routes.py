@@ -10,6 +10,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gd_lab.player import assets
+from gd_lab.server import scene_route
 from gd_lab.server.downloads import download
 from gd_lab.server.upload_limit import UploadLimit
 
@@ -67,5 +68,6 @@ def _preload_tags() -> str:
 ROUTES = [
     Route("/{prefix:path}player/{version}/{name}", _player_file),
     Route("/{prefix:path}download/{kind}", download),
+    Route("/{prefix:path}scene", scene_route.scene, methods=["POST"]),
 ]
 MIDDLEWARE = [Middleware(PreloadPlayer), Middleware(UploadLimit)]

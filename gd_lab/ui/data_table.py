@@ -81,7 +81,11 @@ def _undo_edits(session: Session, work: Work, upload: Upload) -> None:
 def show_built_in(session: Session) -> None:
     """An edit makes these rows the visitor's own file, so it must not push out one of theirs."""
     try:
-        data = compute.study(session.settings.without("degree", "holdout"), straight=False).data
+        data = (
+            compute.workbench()
+            .study(session.settings.without("degree", "holdout"), straight=False)
+            .data
+        )
     except InputError:
         return  # the page's other half says why
     names = {str(i): name for i, name in enumerate((*data.x_names, data.y_name))}

@@ -9,9 +9,8 @@ from gd_lab import lessons
 from gd_lab.errors import InputError
 from gd_lab.lessons import Lesson
 from gd_lab.lessons.stages import Place, neighbours
-from gd_lab.runs.experiment import Experiment
-from gd_lab.scenes import compare, descend, features, stills
-from gd_lab.scenes.scene import Scene
+from gd_lab.scenes import stills
+from gd_lab.server.views import VIEWS
 from gd_lab.settings import TABLE, Settings
 from gd_lab.settings.table import LESSON_PROGRESS
 from gd_lab.text.names import short
@@ -52,7 +51,8 @@ def predict(session: Session, every: dict[str, Lesson]) -> None:
         with st.container(horizontal=True, width="content", wrap=False):
             _back_button(session, every)
             st.button("Show the answer", "reveal", on_click=answer, args=(None,), type="tertiary")
-    player.play(stills.before_the_run(_runs(lesson)[0], lesson.settings))
+    run = VIEWS[f"lesson_{lesson.view}"].main_run(compute.workbench(), lesson.runs[0])
+    player.show(stills.before_the_run(run, lesson.settings))
 
 
 def explain(session: Session, every: dict[str, Lesson]) -> None:
@@ -62,19 +62,20 @@ def explain(session: Session, every: dict[str, Lesson]) -> None:
     with verdict.headline(lead, f" {lesson.options[lesson.answer]}", [lesson.why]):
         _back_button(session, every)
         _onward_button(session, every, "Try the challenge", "challenge", primary=True)
-    _play(lesson.view, lesson.settings, _runs(lesson))
+    player.play(f"lesson_{lesson.view}", lesson.settings.changed(lesson=session.attempt.lesson))
     _source(lesson)
 
 
 def challenge(session: Session, every: dict[str, Lesson]) -> None:
     attempt = session.attempt
     task = every[attempt.lesson].challenge
+    view, bench = f"lesson_{task.view}", compute.workbench()
     try:
-        run = compute.experiment(attempt.settings, task.view != "features", advise=False)
+        run = VIEWS[view].main_run(bench, attempt.settings)
     except InputError as error:
         session.messages.append(str(error))
         attempt.adopt(task.settings)
-        run = compute.experiment(task.settings, task.view != "features", advise=False)
+        run = VIEWS[view].main_run(bench, task.settings)
     session.rerun.main_run, attempt.resolved_plan = run, run.plan
     met, how = task.check(run, attempt.settings)
     with verdict.headline("Challenge:", f" {task.text}", [f"{'✓' if met else '✗'} {how}"]):
@@ -88,7 +89,7 @@ def challenge(session: Session, every: dict[str, Lesson]) -> None:
             session.go_to("more_features" if task.view == "features" else "descend")
         _back_button(session, every)
         _onward_button(session, every, "Next lesson", "next", primary=met)
-    _play(task.view, attempt.settings, [run])
+    player.play(view, attempt.settings)
     _source(every[attempt.lesson])
 
 
@@ -148,26 +149,3 @@ def _source(lesson: Lesson) -> None:
                 "The lab may take a faster way to the same numbers."
             )
             st.code(code)
-
-
-def _runs(lesson: Lesson) -> list[Experiment]:
-    return [
-        compute.experiment(each, lesson.view != "features", advise=False) for each in lesson.runs
-    ]
-
-
-def _play(view: str, settings: Settings, runs: list[Experiment]) -> None:
-    def closer(tick: int) -> Scene:
-        if view == "compare":
-            return _scene(view, settings, compute.closer_race(settings, runs, tick))
-        return _scene(view, settings, [compute.closer(settings, runs[0], tick)])
-
-    player.play(_scene(view, settings, runs), closer=closer)
-
-
-def _scene(view: str, settings: Settings, runs: list[Experiment]) -> Scene:
-    if view == "compare":
-        return compare.scene(runs, settings, live=False)
-    if view == "features":
-        return features.scene(runs[0], settings)
-    return descend.scene(runs[0], settings, live=False)

@@ -10,8 +10,9 @@ import streamlit as st
 
 from gd_lab.errors import InputError
 from gd_lab.server import streamlit_internals
+from gd_lab.server.workbench import NoFile
 from gd_lab.settings import Settings
-from gd_lab.ui import compute, own_table, player, share, sidebar, tab_storage, uploads
+from gd_lab.ui import compute, own_table, share, sidebar, tab_storage, uploads
 from gd_lab.ui.controls import buttons, control
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.page_table import PAGES
@@ -48,6 +49,13 @@ def draw_around(session: Session) -> Iterator[None]:
         session.messages.clear()
     with bar:
         _bar(session)
+    _rerun_on_reconnect()
+
+
+@st.fragment(run_every=86_400)
+def _rerun_on_reconnect() -> None:
+    """A restarted server learns the visitor's URL only from a rerun, and after reconnecting the
+    browser asks for one only if the page has a timer. So here is one, of a day."""
 
 
 def _bar(session: Session) -> None:
@@ -84,11 +92,10 @@ def catching_input_errors(session: Session) -> Iterator[None]:
     except InputError as error:
         with st.container(key="refusal"):
             _show_error(session, error)
-        player.rerun_on_reconnect(lambda: None)()  # the player would otherwise bring this timer
 
 
 def _show_error(session: Session, error: InputError) -> None:
-    if isinstance(error, compute.NoFile):
+    if isinstance(error, NoFile):
         uploads.say_file_is_needed(session)
         if not session.page.has_uploader:
             uploads.ask(session, "page")

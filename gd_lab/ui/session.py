@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from secrets import token_urlsafe
 from typing import Any
 
 import streamlit as st
@@ -99,8 +100,7 @@ class Session(Form):
     rerun: Rerun = field(default_factory=Rerun)
     recent_urls: deque[Query] = field(default_factory=lambda: deque(maxlen=8))  # read or written
     changed_by_control: bool = False  # the settings are newer than the URL
-    before_drag: Settings | None = None  # the settings before a drag that is still going on
-    asked_about: tuple[str, int] = ("", 0)  # a scene's run, and the tick to show every step around
+    secret: str = field(default_factory=token_urlsafe)  # the scene route knows the visitor by it
     opening: Settings | None = None  # what a page opened on, for a visitor who had chosen nothing
     answered: int = 0  # the serial number of the player's last request that has been carried out
     cancelled_job: Hashable = None  # the key of the long job whose Cancel button was pressed
@@ -123,7 +123,7 @@ class Session(Form):
         if work and settings["data"] == "file" and is_new:
             self.own_data.claim(settings, work.digest)
         self.settings, self.changed_by_control = settings, True
-        self.before_drag = self.cancelled_job = None
+        self.cancelled_job = None
 
     def change(self, name: str, value: Any) -> None:
         """A file, or one of its sheets, comes back with the choices that were made for it."""

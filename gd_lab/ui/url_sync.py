@@ -19,7 +19,7 @@ def keep_query() -> None:
     with no settings.
     """
     session = current_session()
-    settled = not session.changed_by_control and session.before_drag is None
+    settled = not session.changed_by_control
     if settled and not _url() and not streamlit_internals.is_history_navigation():
         _write_url(session, session.chosen.texts)
 
@@ -47,7 +47,7 @@ def synced_session(page: Page, scripts: dict[str, st.Page]) -> Iterator[Session]
         if session.rerun is rerun:
             session.rerun = Rerun()
     unwritten = session.settings is session.opening or session.settings is session.stand_in
-    if session.before_drag is None and not unwritten:
+    if not unwritten:
         _write_url(session, page.in_link(session.settings).texts)
     session.changed_by_control = False
 

@@ -1,0 +1,111 @@
+"""Settings -> the scene that a page shows, for a rerun and for the scene route alike.
+
+A new page with a player is one entry in `VIEWS`. A new setting needs nothing here.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from gd_lab import lessons
+from gd_lab.errors import InputError
+from gd_lab.runs import race, rate_sweep
+from gd_lab.runs.experiment import Experiment
+from gd_lab.scenes import compare, descend, features, rates, stills
+from gd_lab.scenes.scene import Scene
+from gd_lab.server.workbench import Workbench
+from gd_lab.settings import TABLE, Settings
+
+
+@dataclass(frozen=True)
+class View:
+    # The run that the page's controls are about. A change writes down what auto chose for it.
+    main_run: Callable[[Workbench, Settings], Experiment]
+    # Given a tick of its clock, the scene has every step around that as well.
+    scene: Callable[[Workbench, Settings, int | None], Scene]
+
+
+def entered(name: str, text: str, shown: Experiment | None) -> Any:
+    """The value of a setting that the player spells so. It gives a start as the bowl is drawn."""
+    value = TABLE[name].parse([text])
+    if name == "start" and value and shown and shown.problem.scale:
+        if len(value) != shown.problem.d:
+            raise InputError(f"start must have {shown.problem.d} numbers.")
+        return tuple(float(f"{each:.10g}") for each in shown.problem.to_data(np.array(value)))
+    return value
+
+
+def stepping(settings: Settings) -> Settings:
+    """SVD has no rate, so the Learning rate page shows batch descent in its place."""
+    return settings.changed(solver="batch") if settings["solver"] == "svd" else settings
+
+
+def racing(bench: Workbench, settings: Settings) -> tuple[list[race.Entrant], list[Experiment]]:
+    entrants = race.entrants(settings, bench.study(settings).problem)
+    return entrants, [bench.experiment(settings, plan=each.plan) for each in entrants]
+
+
+def _line_run(bench: Workbench, settings: Settings) -> Experiment:
+    return bench.experiment(settings)
+
+
+def _model_run(bench: Workbench, settings: Settings) -> Experiment:
+    return bench.experiment(settings, straight=False)
+
+
+def _stepping_run(bench: Workbench, settings: Settings) -> Experiment:
+    return bench.experiment(stepping(settings))
+
+
+def _own_race_run(bench: Workbench, settings: Settings) -> Experiment:
+    plan = race.plan_of(race.pin_of(settings), settings, bench.study(settings).problem)
+    return bench.experiment(settings, plan=plan)
+
+
+def _descend(bench: Workbench, settings: Settings, look: int | None, live: bool = True) -> Scene:
+    return descend.scene(bench.closer(settings, _line_run(bench, settings), look), settings, live)
+
+
+def _compare(bench: Workbench, settings: Settings, look: int | None) -> Scene:
+    _, runs = racing(bench, settings)
+    return compare.scene(bench.closer_race(settings, runs, look), settings)
+
+
+def _rates(bench: Workbench, settings: Settings, look: int | None) -> Scene:
+    run, horizon = _stepping_run(bench, settings), settings["horizon"]
+    job = partial(rate_sweep.compute, run.study.problem, run.plan, horizon, run.record.outcome)
+    swept = bench.cached(settings, ("rates", run.plan, horizon), job)
+    return rates.scene(run, swept, stepping(settings))
+
+
+def _rows(bench: Workbench, settings: Settings, look: int | None) -> Scene:
+    return stills.data_alone(bench.study(settings))
+
+
+def _features(bench: Workbench, settings: Settings, look: int | None) -> Scene:
+    return features.scene(bench.closer(settings, _model_run(bench, settings), look), settings)
+
+
+def _lesson_race(bench: Workbench, settings: Settings, look: int | None) -> Scene:
+    """The runs are in the lesson's file, so the settings need only name it."""
+    lesson = lessons.load()[0].get(settings["lesson"])
+    if not lesson or lesson.view != "compare":
+        raise InputError("lesson must name a lesson that compares runs.")
+    runs = bench.closer_race(lesson.settings, list(map(bench.experiment, lesson.runs)), look)
+    return compare.scene(runs, lesson.settings, live=False)
+
+
+VIEWS = {
+    "descend": View(_line_run, _descend),
+    "compare": View(_own_race_run, _compare),
+    "learning_rate": View(_stepping_run, _rates),
+    "your_data": View(_line_run, _rows),
+    "more_features": View(_model_run, _features),
+    # In a lesson the picture cannot be dragged, since only a challenge's controls may change it.
+    "lesson_descend": View(_line_run, partial(_descend, live=False)),
+    "lesson_features": View(_model_run, _features),
+    "lesson_compare": View(_line_run, _lesson_race),
+}
