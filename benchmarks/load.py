@@ -1,145 +1,76 @@
-"""A lecture hall on one server: visitors who speak Streamlit's websocket protocol, on loopback."""
+"""A lecture hall on one server: how long its visitors wait, and the memory that they take."""
 
 import asyncio
 import io
-import json
 import multiprocessing
 import random
-import time
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 import numpy as np
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
 from benchmarks.harness import Server, serving
 from benchmarks.report import Result
+from benchmarks.visitor import LONGEST, visiting
 
 ARRIVING, EVERY, CHANGES = 10, 5, 4  # seconds, seconds, and changes by each visitor
-LONGEST = 30  # seconds, after which an answer counts as dropped
 HALLS = (10, 15, 20, 30, 45, 70, 100, 150, 200, 250, 300, 400, 500, 650, 800)
 LESSON = "preset=batch"  # the run that frames draws
 LONGEST_ADAM = {"solver": "sgd", "rule": "adam", "eta": 0.01, "epochs": 20_000}
 
 
 @dataclass
-class Visitor:
-    """What a browser says and hears, without drawing any of it."""
-
-    server: Server
-    socket: ClientConnection
-    query: str
-    page: str = ""
-    session: str = ""
-    widgets: dict[str, str] = field(default_factory=dict)  # ids, by the start of their key
-    has_live_controls: bool = False  # the baselines have Streamlit's own box
-
-    async def ask(self, message: BackMsg | None = None) -> None:
-        message = message or BackMsg()
-        message.rerun_script.query_string, message.rerun_script.page_name = self.query, self.page
-        await self.socket.send(message.SerializeToString())
-
-    async def answer(self) -> None:
-        """Listen until the page is complete. Anything but a drawn scene is an error."""
-        drawn = False
-        while True:
-            message = ForwardMsg.FromString(await self.socket.recv(decode=False))
-            element = message.delta.new_element
-            kind = element.WhichOneof("type") or message.WhichOneof("type")
-            drawn |= kind == "plotly_chart" or element.bidi_component.component_name == "player"
-            self.has_live_controls |= element.bidi_component.component_name == "live_control"
-            if kind in ("text_input", "file_uploader", "bidi_component"):
-                identity = getattr(element, kind).id
-                self.widgets[identity.split("-")[2]] = identity
-            elif kind == "page_info_changed":
-                self.query = message.page_info_changed.query_string
-            elif kind == "new_session":
-                self.session = message.new_session.initialize.session_id
-            elif kind == "exception":
-                raise RuntimeError("The page failed.")
-            elif kind == "script_finished" and not message.script_finished:  # 0 is success
-                if not drawn and "upload" not in self.widgets:
-                    raise RuntimeError("Nothing was drawn.")
-                return
-
-    async def timed(self, message: BackMsg | None = None) -> float:
-        began = time.perf_counter()
-        await self.ask(message)
-        await asyncio.wait_for(self.answer(), LONGEST)
-        return time.perf_counter() - began
-
-    def new_rate(self) -> BackMsg:
-        message = BackMsg()
-        eta = f"{random.uniform(0.02, 0.3):.8f}"
-        state = message.rerun_script.widget_states.widgets.add(id=self.widgets["eta"])
-        if self.has_live_controls:
-            state.json_value = json.dumps({"entry": {"id": eta, "text": eta}})
-        else:
-            state.string_value = eta
-        return message
-
-    async def upload(self, content: bytes) -> None:
-        head = b'--B\r\nContent-Disposition: form-data; name="f"; filename="data.csv"\r\n\r\n'
-        body, token = head + content + b"\r\n--B--\r\n", "0" * 32
-        reader, writer = await asyncio.open_connection("127.0.0.1", self.server.port)
-        writer.write(
-            f"PUT /_stcore/upload_file/{self.session}/f HTTP/1.1\r\nHost: 127.0.0.1\r\n"
-            f"Cookie: _streamlit_xsrf={token}\r\nX-Xsrftoken: {token}\r\nConnection: close\r\n"
-            "Content-Type: multipart/form-data; boundary=B\r\n"
-            f"Content-Length: {len(body)}\r\n\r\n".encode()
-            + body
-        )
-        if b" 204 " not in await reader.readline():
-            raise RuntimeError("The upload was refused.")
-        writer.close()
-        message = BackMsg()
-        state = message.rerun_script.widget_states.widgets.add(id=self.widgets.pop("upload"))
-        state.file_uploader_state_value.uploaded_file_info.add(file_id="f", name="data.csv")
-        await self.ask(message)
-        await self.answer()
-        if "eta" not in self.widgets:
-            raise RuntimeError("The upload was not fitted.")
-
-
-@asynccontextmanager
-async def visiting(server: Server, query: str, page: str = "") -> AsyncIterator[Visitor]:
-    address = f"ws{server.url.removeprefix('http')}_stcore/stream"
-    async with connect(address, max_size=None, open_timeout=LONGEST, proxy=None) as socket:
-        yield Visitor(server, socket, query, page)
-
-
-@dataclass
 class Hall:
     answers: list[float] = field(default_factory=list)  # seconds, of arrivals and changes alike
+    pictures: list[float] = field(default_factory=list)  # seconds, from a change to its picture
+    drags: list[float] = field(default_factory=list)  # each dragger's scenes a second
     failures: int = 0
 
     @property
     def p95(self) -> float:
-        return 1000 * float(np.percentile(self.answers or [LONGEST], 95))
+        return _p95(self.answers)
 
 
-async def lecture(server: Server, visitors: int) -> Hall:
+def _p95(seconds: list[float]) -> float:
+    return 1000 * float(np.percentile(seconds or [LONGEST], 95))
+
+
+async def lecture(server: Server, visitors: int, dragging: int = 0) -> Hall:
+    """So many of the visitors come first, and drag a slider for as long as the others stay."""
     hall = Hall()
 
-    async def attend(delay: float) -> None:
-        await asyncio.sleep(delay)
+    async def attend(drags: bool) -> None:
+        await asyncio.sleep(random.uniform(0, 1 if drags else ARRIVING))
         try:
             async with visiting(server, LESSON) as visitor:
-                hall.answers.append(await visitor.timed())
+                waited = await visitor.timed()
+                if drags:
+                    hall.drags.append(await visitor.drag(ARRIVING + CHANGES * EVERY))
+                    return
+                hall.answers.append(waited)
                 for _ in range(CHANGES):
-                    await asyncio.sleep(EVERY * random.uniform(0.8, 1.2) - hall.answers[-1])
-                    hall.answers.append(await visitor.timed(visitor.new_rate()))
-        except (OSError, RuntimeError, WebSocketException):
+                    await asyncio.sleep(EVERY * random.uniform(0.8, 1.2) - waited)
+                    picture, waited = await visitor.change_rate()
+                    hall.pictures.append(picture)
+                    hall.answers.append(waited)
+        except (OSError, EOFError, RuntimeError, WebSocketException):
             hall.failures += 1
 
-    await asyncio.gather(*(attend(random.uniform(0, ARRIVING)) for _ in range(visitors)))
+    await asyncio.gather(*(attend(number < dragging) for number in range(visitors)))
     return hall
+
+
+def beside_draggers(server: Server, calm: Hall) -> Iterator[Result]:
+    hall, name = asyncio.run(lecture(server, 100, dragging=30)), "30 of 100 dragging"
+    yield Result(f"{name}: errors", hall.failures, "", at_most=0)
+    yield Result(f"{name}: the slowest dragger", min(hall.drags, default=0), "scenes/s", 5)
+    detail = f"{hall.p95:.0f} ms; {_p95(hall.pictures):.0f} ms to the picture"
+    ratio = hall.p95 / calm.p95
+    yield Result(f"{name}: the others' 95th percentile", ratio, "× slower", None, 3, detail)
 
 
 async def cpu_per_change(server: Server, count: int = 50) -> float:
@@ -147,10 +78,10 @@ async def cpu_per_change(server: Server, count: int = 50) -> float:
     process = psutil.Process(server.process.pid)
     async with visiting(server, LESSON) as visitor:
         await visitor.timed()
-        await visitor.timed(visitor.new_rate())
+        await visitor.change_rate()
         before = sum(process.cpu_times()[:4])
         for _ in range(count):
-            await visitor.timed(visitor.new_rate())
+            await visitor.change_rate()
         return 1000 * (sum(process.cpu_times()[:4]) - before) / count
 
 
@@ -210,7 +141,7 @@ async def memory_over_visits(server: Server) -> list[float]:
             await visitor.timed()
             if query == "data=file":
                 await visitor.upload(file)
-            await visitor.timed(visitor.new_rate())
+            await visitor.change_rate()
 
     for first in range(0, 1000, 10):
         await asyncio.gather(*map(visit, range(first, first + 10)))
@@ -267,6 +198,11 @@ def measure() -> Iterator[Result]:
             "100 visitors: 95th percentile", hall.p95 / empty.p95, "× floor", None, 3, detail
         )
 
+        picture, soonest = _p95(hall.pictures), _p95(empty.pictures)
+        name, detail = "the same, to the new picture", f"{picture:.0f} ms; floor {soonest:.1f} ms"
+        yield Result(name, picture / soonest, "× floor", None, 2, detail)
+        yield from beside_draggers(lab, hall)
+
         loaded = beside_a_heavy_visitor(lab)
         detail = f"{loaded.p95:.0f} ms; {loaded.failures} failures"
         yield Result(
@@ -286,7 +222,7 @@ def measure() -> Iterator[Result]:
         yield Result(
             "memory, from 750 to 1,000 visits", sizes[3] / sizes[2], "×", None, 1.05, detail
         )
-    with serving(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="2") as lab:
+    with serving(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="10") as lab:
         peak, after, drawn = run(million_rows_each(lab))
         detail = f"{after:.0f} MB after they left; {drawn} drawn, the rest told to try again"
         yield Result("100 visitors, a million rows each", peak, "MB", None, 1500, detail)

@@ -54,7 +54,8 @@ async def _free_departed_forever() -> None:
 
 async def _free_departed() -> None:
     """Streamlit lets go of a visitor who has left only when others come and go. Do it on time."""
-    grace = st.get_option("server.disconnectedSessionTTL")
+    # A little early: once its time is up, a session can no longer be found to be closed.
+    grace = st.get_option("server.disconnectedSessionTTL") - 2 * FREE_EVERY
     gone = visitor_data.free_departed(streamlit_internals.is_connected, grace)
     for session_id in gone:
         streamlit_internals.close_session(session_id)

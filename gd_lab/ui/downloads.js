@@ -21,8 +21,8 @@ async function save(file, secret) {
 
 /** @param {{parentElement: Element, data: {secret: string, files: Download[]}}} component */
 export default function ({ parentElement, data }) {
-  const old = parentElement.querySelector("div");
-  if (old?.dataset.offer === data.secret) return;
+  const old = parentElement.querySelector("[data-offer]");
+  if (old?.getAttribute("data-offer") === data.secret) return;
   old?.remove();
   const box = parentElement.appendChild(document.createElement("div"));
   const status = Object.assign(document.createElement("p"), { role: "status" });

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from benchmarks.harness import serving
-from benchmarks.load import visiting
+from benchmarks.visitor import visiting
 
 
 @pytest.fixture(scope="module")
