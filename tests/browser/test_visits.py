@@ -130,15 +130,16 @@ def test_a_restart_of_the_server_loses_nothing(open_tab):
 
 
 def test_a_full_server_says_so_and_has_room_again_when_a_visitor_leaves(open_tab):
-    with serving(GD_LAB_UPLOAD_MB="6", STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as small:
+    rows = b"x,y\n" + b"1,2\n2,5\n3,4\n" * 4000  # with its table, over half a megabyte
+    with serving(GD_LAB_UPLOAD_MB="1", STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as small:
         first, second = (open_tab(f"{small.url}your_data") for _ in range(2))
-        first.redrawn(lambda: first.upload("a.csv", line(2)))
+        first.redrawn(lambda: first.upload("a.csv", rows))
         # The first is refused on its way in, and the second once it has been read.
-        for content, other in ((line(2) * 20_000, "Curve"), (line(2), "Line")):
+        for content, other in ((rows * 20, "Curve"), (rows, "Line")):
             second.upload("b.csv", content)
             second.says("no room")
             second.redrawn(lambda other=other: second.pick(other))
         first.page.close()
         second.page.wait_for_timeout(7000)
-        second.redrawn(lambda: second.upload("b.csv", line(2)))
-        second.says("39 rows used")
+        second.redrawn(lambda: second.upload("b.csv", rows))
+        second.says("12,000 rows used")
