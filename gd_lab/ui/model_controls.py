@@ -80,7 +80,7 @@ def choose_slice(session: Session, study: Study) -> None:
     names = coefficient_names(study)
     if len(names) < 3:
         return
-    label = partial(_power_first, study)
+    label = {name: _power_first(study, name) for name in names}.__getitem__
     for name, chosen in zip(("across", "up"), slice_of(session.settings, len(names)), strict=True):
         act = partial(lambda name, label: session.change(name, names.index(label)), name)
         controls.menu(session, name, names, names[chosen], act, format_func=label)

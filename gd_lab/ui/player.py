@@ -7,7 +7,6 @@ import streamlit as st
 
 from gd_lab.errors import InputError
 from gd_lab.player import assets
-from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes.scene import Scene, labelled
 from gd_lab.server import live_scenes, scene_route
 from gd_lab.server.views import VIEWS, entered
@@ -24,10 +23,10 @@ def play(view: str, settings: Settings) -> None:
     scene_route.VISITORS[session.secret] = session
     source = {"view": view, "query": settings.query, "secret": session.secret}
     scene = VIEWS[view].scene(compute.workbench(), settings, None)
-    show(scene, source=source, key=live_scenes.key_of(settings))
+    show(scene, view, source=source, key=live_scenes.key_of(settings))
 
 
-def show(scene: Scene, **labels: object) -> None:
+def show(scene: Scene, view: str = "descend", **labels: object) -> None:
     """Without a `source` among the labels, the scene changes only with a rerun."""
     session = current_session()
     lesson = (session.attempt.lesson, session.attempt.stage)
@@ -38,17 +37,21 @@ def show(scene: Scene, **labels: object) -> None:
         answered=session.answered,
         **labels,
     )
-    commit = partial(_commit, session, session.rerun.main_run)
+    commit = partial(_commit, session, view, session.settings)
     _component(key="player", data=data, on_request_change=commit)
 
 
-def _commit(session: Session, shown: Experiment | None) -> None:
+def _commit(session: Session, view: str, drawn: Settings) -> None:
     """Streamlit may skip a message for a newer one, so each repeats what is still unanswered."""
     requests: list[dict[str, Any]] = st.session_state["player"].get("request") or []
     for request in requests:
         if request["serial"] > session.answered and (name := request["setting"]) in TABLE:
             session.answered = int(request["serial"])
             try:
+                # Looked up again: a callback that held the run would keep its rows in memory.
+                shown = (
+                    VIEWS[view].main_run(compute.workbench(), drawn) if name == "start" else None
+                )
                 session.change(name, entered(name, str(request["text"]), shown))
             except InputError as error:
                 session.messages.append(str(error))
