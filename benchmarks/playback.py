@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
 from benchmarks.harness import PLAYER, chromium, serving
 from benchmarks.report import Result
@@ -45,6 +45,40 @@ WANDER = """([panel, x, y]) => {
   };
   requestAnimationFrame(next);
 }"""
+# A stop a frame, to and fro. Each pass nudges the values, so that no cache answers.
+SWEEP = """(setting) => {
+  const slider = document.querySelector(`input[data-setting=${setting}]`);
+  let [by, passes] = [-1, 0];
+  addEventListener("gd-setting", ({ detail }) => {
+    detail.text = String(detail.text * (1 + passes / 1e4));
+  }, { capture: true });
+  slider.dispatchEvent(new PointerEvent("pointerdown"));
+  const next = () => {
+    if (slider.valueAsNumber + by < 0 || slider.valueAsNumber + by > slider.max) {
+      by = -by;
+      passes++;
+    }
+    slider.valueAsNumber += by;
+    slider.dispatchEvent(new Event("input"));
+    requestAnimationFrame(next);
+  };
+  next();
+}"""
+# Frames that show a new scene, a second, and the longest wait for one in ms.
+SCENES = """(seconds) => new Promise((done) => {
+  const { dataset } = document.querySelector("[data-testid=player]");
+  const times = [performance.now()];
+  let last = dataset.run;
+  const look = () => {
+    const now = performance.now(), over = now - times[0] > 1000 * seconds;
+    if (last !== (last = dataset.run) || over) times.push(now);
+    if (!over) return requestAnimationFrame(look);
+    const waits = times.slice(1).map((time, i) => time - times[i]);
+    done([(1000 * (waits.length - 1)) / (now - times[0]), Math.max(...waits)]);
+  };
+  look();
+})"""
+FREEZE = 300  # ms without a new scene
 RACE = (
     "pin=solver%3Dsgd%26epochs%3D50&pin=solver%3Dminibatch%26epochs%3D1000"
     "&pin=eta%3D0.01%26epochs%3D5000"
@@ -61,17 +95,36 @@ PLAYED = [
 ]
 
 
-def dragged(page: Page, panel: int) -> float:
-    """Redraws a second, while the pointer goes round with the start or with a point."""
+def dragged(page: Page, what: str, round_trip: int) -> tuple[float, float]:
+    """Scenes a second and the longest wait, with so many ms added to each request."""
     page.wait_for_selector(f"{PLAYER}[data-state=finished]")
-    box = page.locator(".gd-plot").nth(panel).bounding_box()
-    assert box
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.evaluate(WANDER, [panel, x, y])
-    rate: float = page.evaluate(COUNT, [4, 0])
-    return rate
+    link = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+    network = page.context.new_cdp_session(page)
+    network.send("Network.emulateNetworkConditions", link | {"latency": round_trip})
+    if what == "the η slider":
+        page.evaluate(SWEEP, "eta")
+    else:
+        panel = ("a point", "the start").index(what)
+        box = page.locator(".gd-plot").nth(panel).bounding_box()
+        assert box
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.evaluate(WANDER, [panel, x, y])
+    rate, wait = page.evaluate(SCENES, 4)
+    return rate, wait
+
+
+def drags(browser: Browser, url: str) -> Iterator[Result]:
+    for what in ("the η slider", "a point", "the start"):
+        for round_trip, target in ((0, 45), (80, 10)):
+            page = opened(browser, url)
+            rate, wait = dragged(page, what, round_trip)
+            page.context.close()
+            name = "the same, with 80 ms of round trip" if round_trip else f"dragging {what}"
+            yield Result(name, rate, "scenes/s", target)
+            if round_trip:
+                yield Result("its longest wait for a scene", wait, "ms", at_most=FREEZE)
 
 
 def measure() -> Iterator[Result]:
@@ -84,10 +137,7 @@ def measure() -> Iterator[Result]:
 
         page = opened(browser, f"{server.url}learning_rate")
         page.evaluate(SLIDE)
-        yield Result("dragging η", page.evaluate(COUNT, [4, 0]), "redraws/s", 45)
+        yield Result("dragging η on Learning rate", page.evaluate(COUNT, [4, 0]), "redraws/s", 45)
         page.context.close()
 
-        for panel, what in enumerate(("a point", "the start")):
-            page = opened(browser, server.url)
-            yield Result(f"dragging {what}", dragged(page, panel), "redraws/s", 10)
-            page.context.close()
+        yield from drags(browser, server.url)

@@ -48,6 +48,20 @@ def change(page: Page, eta: float) -> float:
     return took
 
 
+def slider_steps(page: Page, floor: Page) -> tuple[float, float]:
+    """Milliseconds from an arrow key on the η slider to the picture, and for the floor's change."""
+    ours, least = [], []
+    for step in range(15):  # always onward, so that no scene comes from a cache
+        page.locator("input[data-setting=eta]").focus()
+        page.evaluate(STOPWATCH, "keydown")
+        page.keyboard.press("ArrowLeft")
+        ours.append(page.evaluate("window.took"))
+        page.wait_for_timeout(300)
+        finish(page)
+        least.append(change(floor, 0.01 + step / 100))
+    return median(ours), median(least)
+
+
 def changes(*pages: Page, rounds: int = 5) -> list[float]:
     """The pages take turns, three changes at a time, and each is still while another is timed."""
     times: list[list[float]] = [[] for _ in pages]
@@ -69,7 +83,7 @@ def finish(page: Page) -> None:
 def opened(browser: Browser, url: str, size: ViewportSize = SCREEN) -> Page:
     page = browser.new_page(viewport=size)
     page.goto(url)
-    page.wait_for_selector(f"{PLAYER}[data-run], .gtitle")
+    page.wait_for_selector(f"[data-testid=stMain] {PLAYER}[data-run], .gtitle")
     return page
 
 
@@ -105,7 +119,7 @@ def bytes_sent(browser: Browser, url: str) -> int:
     page, sizes = browser.new_page(viewport=SCREEN), []
     page.on("websocket", lambda ws: ws.on("framereceived", lambda data: sizes.append(len(data))))
     page.goto(url)
-    page.wait_for_selector(f"{PLAYER}[data-run]")
+    page.wait_for_selector(f"[data-testid=stMain] {PLAYER}[data-run]")
     page.wait_for_timeout(500)
     sizes.clear()
     change(page, 0.0123)
@@ -158,8 +172,11 @@ def measure() -> Iterator[Result]:
         finish(pages[0])
         ours, least, usual = changes(*pages)
         detail = f"{ours:.0f} ms; floor {least:.0f} ms; frames {usual:.0f} ms"
-        yield Result("η changed, to the new run drawn", ours / least, "× floor", None, 2, detail)
+        yield Result("η typed, to the new run drawn", ours / least, "× floor", None, 2, detail)
         yield Result("the same", usual / ours, "× faster than frames", 5)
+        ours, least = slider_steps(pages[0], pages[1])
+        detail = f"{ours:.0f} ms; floor {least:.0f} ms"
+        yield Result("a step of the η slider, likewise", ours / least, "× floor", None, 1, detail)
         for page in pages:
             page.context.close()
 

@@ -48,7 +48,7 @@ export class Controls {
     );
     /** @type {Text[]} */
     this.numbers = [];
-    this.offered = "";
+    this.offered = this.labelled = "";
   }
 
   /** @param {import("./scene.js").Scene} scene */
@@ -59,16 +59,8 @@ export class Controls {
     this.slider.hidden = still;
     this.transport.hidden = this.speed.hidden = still || Boolean(rate_slider);
     this.label.hidden = !rate_slider;
-    this.label.textContent = rate_slider?.label ?? "";
-    this.numbers = readout.map(() => new Text());
-    this.readout.replaceChildren(
-      ...readout.map(({ label, values, digits, after }, i) => {
-        const number = element("b", {}, this.numbers[i]);
-        // Room for the widest value, so that nothing shifts as the digits change.
-        number.style.minWidth = `${digits ? digits + 4 : formatted(values[values.length - 1], 0).length}ch`;
-        return element("span", digits ? {} : { class: "gd-count" }, `${label} `, number, after);
-      }),
-    );
+    if (rate_slider) this.label.textContent = rate_slider.label;
+    this.setReadout(readout);
     const offered = choices.map(({ setting }) => setting).join();
     if (offered !== this.offered)
       this.choices.replaceChildren(...choices.map((choice) => this.chooser(choice)));
@@ -77,6 +69,32 @@ export class Controls {
       const control = this.choices.children[i];
       if (control instanceof HTMLSelectElement) control.value = String(value);
       else control.setAttribute("aria-pressed", String(value));
+    }
+  }
+
+  /** New elements are slow to style, so a drag reuses them. @param {import("./scene.js").Reading[]} readout */
+  setReadout(readout) {
+    const labels = readout.map(({ label, digits }) => [label, digits]).join();
+    if (labels !== this.labelled) {
+      this.numbers = readout.map(() => new Text());
+      this.readout.replaceChildren(
+        ...readout.map(({ label, digits }, i) =>
+          element(
+            "span",
+            digits ? {} : { class: "gd-count" },
+            `${label} `,
+            element("b", {}, this.numbers[i]),
+            "",
+          ),
+        ),
+      );
+    }
+    this.labelled = labels;
+    for (const [i, { values, digits, after }] of readout.entries()) {
+      const number = /** @type {HTMLElement} */ (this.numbers[i].parentElement);
+      // Room for the widest value, so that nothing shifts as the digits change.
+      number.style.minWidth = `${digits ? digits + 4 : formatted(values[values.length - 1], 0).length}ch`;
+      /** @type {Text} */ (number.nextSibling).data = after;
     }
   }
 

@@ -38,6 +38,9 @@ export class Figure {
     this.zoomRanges = null;
     this.frame = 0;
     this.drawn = ""; // what was last drawn in full, as text to compare with
+    /** @type {string[]} In a drag, the points that each still trace was last given, as text. */
+    this.placed = [];
+    this.drawnView = "";
     this.zooming = false;
     this.axesFrozen = false; // during a drag the axes stay as they are, and only points move
     this.busy = false; // a 3D figure is slow to move, and skips frames
@@ -51,20 +54,20 @@ export class Figure {
 
   /** Have Plotly draw the figure, unless only its tracks have changed. */
   draw() {
-    const { clientWidth: width, clientHeight: height } = this.plot;
     const { traces, layout } = this.spec;
     this.axesFrozen &&= !layout.scene && traces.length === drawnTraces(this.plot);
     if (this.axesFrozen) {
       this.drawn = "in part"; // equals no state, so the draw after the drag is a full one
       return;
     }
+    const { clientWidth: width, clientHeight: height } = this.plot;
     const state = JSON.stringify(
       [traces, layout, this.style, this.zoomRanges, this.zooming, width, height],
       arraysAsText,
     );
     if (state === this.drawn || !width) return;
     const first = !this.drawn;
-    this.drawn = state;
+    [this.drawn, this.drawnView, this.placed] = [state, this.spec.view, []];
     if (layout.scene) window.gdAllTraces?.();
     window.Plotly.react(this.plot, { ...this.figure(width, height), config: CONFIG });
     if (!first) return;
@@ -146,14 +149,24 @@ export class Figure {
   /** Put the moving traces at the current frame. With `all`, also those that show a whole track. */
   move(all = true) {
     if (!this.drawn) return;
-    const moving = [...this.spec.traces.entries()].filter(
-      ([, { meta }]) => this.axesFrozen || (meta && (all || !meta.whole)),
+    const moving = [...this.spec.traces.entries()].filter(([i, trace]) =>
+      trace.meta ? all || !trace.meta.whole : this.axesFrozen && this.hasMoved(i),
     );
     if (this.spec.layout.scene) return this.restyle(moving);
     movePoints(
       this.plot,
       moving.map(([index, spec]) => ({ index, columns: this.points(spec) })),
     );
+  }
+
+  /** Whether a drag has moved a still trace since this was last asked. @param {number} index */
+  hasMoved(index) {
+    const { x, y, fill } = this.spec.traces[index];
+    // The same bowl keeps its contours. The new ones are cut for axes that are not on the screen.
+    if (fill && this.spec.view === this.drawnView && !this.placed[index]) return false;
+    const before = this.placed[index];
+    this.placed[index] = JSON.stringify([x, y], arraysAsText);
+    return before !== this.placed[index];
   }
 
   /** Move the traces of a 3D figure, through Plotly's public call. @param {[number, any][]} moving */

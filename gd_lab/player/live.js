@@ -69,6 +69,11 @@ export class Live {
     this.settle(isNew || !this.settled ? scene : { ...this.settled, presented, topic });
   }
 
+  awaitRerun() {
+    const busy = () => document.querySelector("[data-test-script-state=running]");
+    this.timer = setTimeout(() => (busy() ? this.awaitRerun() : this.giveWay()), TIMEOUT);
+  }
+
   /** Python has the last word, on a change that it never confirmed too. */
   giveWay() {
     const scene = this.unplaced ?? this.page;
@@ -89,7 +94,7 @@ export class Live {
     this.drag = null;
     this.edits = [...this.edits, edit];
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.giveWay(), TIMEOUT);
+    this.awaitRerun();
     if (this.edits.length <= MAX_EDITS) this.ask();
   }
 
@@ -172,8 +177,8 @@ export class Live {
   }
 }
 
-/** The route's scene, or null. @param {object} wanted @param {AbortSignal} signal */
-async function post(wanted, signal) {
+/** The route's scene, or null. @param {object} wanted @param {AbortSignal} [signal] */
+export async function post(wanted, signal) {
   try {
     const request = { method: "POST", body: JSON.stringify(wanted), signal };
     const response = await fetch(new URL("scene", document.baseURI), request);

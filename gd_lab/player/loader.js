@@ -10,7 +10,7 @@ const added = (tag, source) =>
 const fetched = () =>
   Promise.all([
     import(`${base}player.js`),
-    added("link", { rel: "stylesheet", href: `${base}player.css` }),
+    window.gdStyle ?? added("link", { rel: "stylesheet", href: `${base}player.css` }),
     window.gdPlotly ?? added("script", { src: `${base}plotly.min.js` }),
   ]);
 

@@ -68,9 +68,9 @@ export class Player {
       ...(scene.explanation ? [this.explanation] : []),
     ];
     if (scene.kind !== old?.kind) this.grid.replaceChildren(...cells);
-    this.root.dataset.kind = scene.kind;
+    if (scene.kind !== old?.kind) this.root.dataset.kind = scene.kind;
     const boardLines = scene.worked_steps?.by_step[1]?.lines?.length ?? 0;
-    this.root.style.setProperty("--board-lines", String(boardLines));
+    if (!scene.dragged) this.root.style.setProperty("--board-lines", String(boardLines));
     for (const [i, spec] of scene.panels.entries()) this.panels[i].set(spec);
     this.controls.set(scene);
 
@@ -127,16 +127,21 @@ export class Player {
 
   /** Fit the window and the theme, and draw whatever has changed. */
   draw() {
-    let above = this.root.getBoundingClientRect().top;
-    for (let box = this.root.parentElement; box; box = box.parentElement) above += box.scrollTop;
-    this.root.style.setProperty("--above", `${Math.ceil(above)}px`);
-    const { color, fontFamily, fontSize } = getComputedStyle(this.grid);
+    if (!this.scene.dragged) this.measure(); // it makes the browser lay out the page
     for (const figure of this.figures) {
-      figure.style = { ink: color, family: fontFamily, size: parseFloat(fontSize) };
       figure.frame = this.frame;
       figure.draw();
     }
     this.show(true);
+  }
+
+  measure() {
+    let above = this.root.getBoundingClientRect().top;
+    for (let box = this.root.parentElement; box; box = box.parentElement) above += box.scrollTop;
+    this.root.style.setProperty("--above", `${Math.ceil(above)}px`);
+    const { color, fontFamily, fontSize } = getComputedStyle(this.grid);
+    for (const figure of this.figures)
+      figure.style = { ink: color, family: fontFamily, size: parseFloat(fontSize) };
   }
 
   /** Put everything at the current frame. */
@@ -148,7 +153,11 @@ export class Player {
       workedStep ??
       scene.rate_slider?.explanations[scene.rate_slider.verdicts[frame]] ??
       scene.explanation;
-    if (explanation && explanation !== this.explained)
+    if (
+      explanation &&
+      explanation !== this.explained &&
+      JSON.stringify(explanation) !== JSON.stringify(this.explained)
+    )
       this.explanation.replaceChildren(...explanationNodes(explanation));
     this.explained = explanation;
     this.root.classList.toggle("gd-worked-step", workedStep?.frame !== undefined);
@@ -271,6 +280,7 @@ let player;
 export function play(parent, json, send = null) {
   player ??= new Player();
   if (player.root.parentElement !== parent) parent.append(player.root);
+  document.querySelector(".gd-early")?.remove();
   // The text above the player may grow or shrink after a scene has come.
   const page = parent.closest("[data-testid=stMainBlockContainer]");
   if (page) player.resizing.observe(page);
@@ -278,4 +288,15 @@ export function play(parent, json, send = null) {
   const scene = decode(json);
   player.requests.answered(scene.answered ?? 0);
   player.live.fromRerun(scene);
+}
+
+/**
+ * Play a scene from the route, until `play` takes it over.
+ * @param {Element} stage @param {string} json @param {{view: string, query: string}} source
+ */
+export function playEarly(stage, json, source) {
+  player = new Player();
+  stage.append(player.root);
+  const scene = decode(json);
+  player.live.fromRerun({ ...scene, source, topic: source.view, key: scene.trail?.[0] });
 }

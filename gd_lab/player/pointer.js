@@ -13,7 +13,7 @@ export class Pointer {
   constructor(figure, listener) {
     this.figure = figure;
     this.listener = listener;
-    /** @type {{row: number, adds: boolean, x: number, y: number, moved: boolean} | null} While the button is down. */
+    /** @type {{row: number, adds: boolean, box: DOMRect, x: number, y: number, moved: boolean} | null} While the button is down. */
     this.pressed = null;
     const plot = /** @type {HTMLElement} */ (figure.plot);
     plot.addEventListener("pointerdown", (event) => this.press(event), true);
@@ -26,13 +26,15 @@ export class Pointer {
   /** Where the pointer is, in pixels and in values, kept inside the axes. @param {PointerEvent} event */
   locate(event) {
     const [xaxis, yaxis] = drawnAxes(this.figure.plot);
-    const box = this.figure.plot.getBoundingClientRect();
+    // Measuring makes the browser lay out the page, so a drag does it once.
+    const box = this.pressed?.box ?? this.figure.plot.getBoundingClientRect();
     const raw = [event.clientX - box.left - xaxis.offset, event.clientY - box.top - yaxis.offset];
     const [px, py] = [xaxis, yaxis].map((axis, i) => Math.min(Math.max(raw[i], 0), axis.length));
     /** @param {number} x @param {number} y */
     const away = (x, y) => Math.hypot(xaxis.toPixel(x) - px, yaxis.toPixel(y) - py);
     const inside = px === raw[0] && py === raw[1];
     return {
+      box,
       inside,
       away,
       xaxis,
@@ -46,7 +48,7 @@ export class Pointer {
   press(event) {
     const { spec, zooming, plot } = this.figure;
     if (!spec.pointer || zooming || event.button) return;
-    const { inside, away } = this.locate(event);
+    const { box, inside, away } = this.locate(event);
     if (!inside) return;
     const { x, y } = spec.traces[0];
     const gaps = spec.pointer.sets === "point" ? Array.from(x, (_, i) => away(x[i], y[i])) : [];
@@ -57,7 +59,7 @@ export class Pointer {
       .map(({ setting, text }) => (setting === "point" ? parseInt(text, 10) + 1 : 0));
     const adds = nearest >= REACH;
     const row = adds ? Math.max(gaps.length, ...coming) : gaps.indexOf(nearest);
-    this.pressed = { row, adds, x: event.clientX, y: event.clientY, moved: false };
+    this.pressed = { row, adds, box, x: event.clientX, y: event.clientY, moved: false };
     plot.setPointerCapture(event.pointerId);
   }
 

@@ -31,7 +31,7 @@ def _player_file(request: Request) -> Response:
 
 
 class PreloadPlayer:
-    """Have the page fetch the player at once, and not only when Streamlit has started."""
+    """Have the page fetch the player and its first scene while Streamlit is starting."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -55,12 +55,14 @@ class PreloadPlayer:
 
 def _preload_tags() -> str:
     base = f"./{assets.folder()}"
-    script = (
-        "window.gdPlotly = new Promise((onload, onerror) => document.head.append(Object.assign("
-        f'document.createElement("script"), {{ src: "{base}/{assets.PLOTLY}", onload, onerror }})))'
-    )
+    script = f"""{{
+const added = (tag, source) => new Promise((onload, onerror) =>
+  document.head.append(Object.assign(document.createElement(tag), source, {{ onload, onerror }})));
+window.gdPlotly = added("script", {{ src: "{base}/{assets.PLOTLY}" }});
+window.gdStyle = added("link", {{ rel: "stylesheet", href: "{base}/player.css" }});
+import("{base}/first_scene.js");
+}}"""
     links = [f'<link rel="modulepreload" href="{base}/{name}">' for name in assets.modules()]
-    links.append(f'<link rel="preload" as="style" href="{base}/player.css">')
     return f"<script>{script}</script>{''.join(links)}"
 
 

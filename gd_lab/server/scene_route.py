@@ -16,6 +16,7 @@ too many requests are waiting.
 """
 
 import asyncio
+import gzip
 import logging
 import threading
 import time
@@ -103,7 +104,11 @@ def ahead_of_drags() -> Iterator[None]:
 
 async def scene(request: Request) -> Response:
     try:
-        return Response(await _answer(request), 200, HEADERS, "application/json")
+        body, headers = await _answer(request), HEADERS
+        if "gzip" in request.headers.get("accept-encoding", ""):
+            # Streamlit would compress it otherwise, at a level that takes as long as making it.
+            body, headers = gzip.compress(body, 1), HEADERS | {"Content-Encoding": "gzip"}
+        return Response(body, 200, headers, "application/json")
     except jobs.TooLong:
         sentence, status = "This run is too long for a live answer.", 202
     except InputError as error:

@@ -29,11 +29,12 @@ def play(view: str, settings: Settings) -> None:
 def show(scene: Scene, view: str = "descend", **labels: object) -> None:
     """Without a `source` among the labels, the scene changes only with a rerun."""
     session = current_session()
-    lesson = (session.attempt.lesson, session.attempt.stage)
+    attempt = session.attempt
+    stage = f" {attempt.lesson} {attempt.stage}" if attempt.lesson else ""
     data = labelled(
         scene.encode(),
         presented=session.presenting,
-        topic=" ".join((session.page.name, *lesson)),
+        topic=session.page.name + stage,
         answered=session.answered,
         **labels,
     )

@@ -24,7 +24,7 @@ class Tab:
         self.page.wait_for_selector(f'{PLAYER}[data-{name}="{value}"]')
 
     def ready(self):
-        self.page.wait_for_selector(f"{PLAYER}[data-run]")
+        self.page.wait_for_selector(f"[data-testid=stMain] {PLAYER}[data-run]")
         busy = "[data-test-script-state]:not([data-test-script-state=notRunning])"
         self.page.wait_for_selector(busy, state="detached")
         return self
