@@ -94,11 +94,15 @@ def answer(wanted: Wanted, visitor: Visitor | None, run_job: Runner = at_once) -
         settings = edited(settings, used, name, entered(name, text, shown))
         trail.append(key_of(settings))
     bench = Workbench(run_job, visitor, Cache(32 * MB) if wanted.passing else None)
+    return labelled(encoded(wanted.view, bench, settings, wanted.look), trail=trail)
+
+
+def encoded(view: str, bench: Workbench, settings: Settings, look: int | None = None) -> bytes:
+    """A change asks the route and a rerun for the same scene, and only the first makes it."""
 
     def make() -> _Encoded:
-        return _Encoded(view.scene(bench, settings, wanted.look).encode())
+        return _Encoded(VIEWS[view].scene(bench, settings, look).encode())
 
     # A lesson's race is read from its file, which a teacher may edit while the server runs.
-    shared = is_public(settings) and wanted.view != "lesson_compare"
-    made = SCENES.get((wanted.view, settings.query, wanted.look), make) if shared else make()
-    return labelled(made.scene, trail=trail)
+    shared = is_public(settings) and view != "lesson_compare"
+    return (SCENES.get((view, settings.query, look), make) if shared else make()).scene

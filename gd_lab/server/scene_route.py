@@ -23,7 +23,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakValueDictionary
@@ -88,11 +88,17 @@ _quick = _Queue(threads=1, room=300)
 _patient = _Queue(threads=4, room=100)  # these wait for a subprocess
 _reruns: set[object] = set()
 _rerun_ended = threading.Condition()
+_making_commit = threading.Lock()  # held while the scene of a finished change is made
 
 
 @contextmanager
 def ahead_of_drags() -> Iterator[None]:
-    """While a rerun is in this block, drags get at most a third of the time."""
+    """While a rerun is in this block, drags get at most a third of the time.
+
+    It first lets a commit's scene finish, which someone is waiting to see, and which it may need.
+    """
+    if _making_commit.acquire(timeout=0.03):
+        _making_commit.release()
     _reruns.add(token := object())
     try:
         yield
@@ -145,7 +151,8 @@ async def _answer(request: Request) -> bytes:
 def _quickly(wanted: Wanted, visitor: Visitor | None) -> bytes:
     began = time.thread_time()
     try:
-        return live_scenes.answer(wanted, visitor)
+        with nullcontext() if wanted.passing else _making_commit:
+            return live_scenes.answer(wanted, visitor)
     finally:
         if wanted.passing and _reruns:
             _quick.pool.submit(_give_way, 2 * (time.thread_time() - began))

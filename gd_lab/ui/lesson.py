@@ -52,7 +52,7 @@ def predict(session: Session, every: dict[str, Lesson]) -> None:
             _back_button(session, every)
             st.button("Show the answer", "reveal", on_click=answer, args=(None,), type="tertiary")
     run = VIEWS[f"lesson_{lesson.view}"].main_run(compute.workbench(), lesson.runs[0])
-    player.show(stills.before_the_run(run, lesson.settings))
+    player.show(stills.before_the_run(run, lesson.settings).encode())
 
 
 def explain(session: Session, every: dict[str, Lesson]) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from gd_lab.errors import InputError
 from gd_lab.player import assets
-from gd_lab.scenes.scene import Scene, labelled
+from gd_lab.scenes.scene import labelled
 from gd_lab.server import live_scenes, scene_route
 from gd_lab.server.views import VIEWS, entered
 from gd_lab.settings import TABLE, Settings
@@ -22,17 +22,17 @@ def play(view: str, settings: Settings) -> None:
     session = current_session()
     scene_route.VISITORS[session.secret] = session
     source = {"view": view, "query": settings.query, "secret": session.secret}
-    scene = VIEWS[view].scene(compute.workbench(), settings, None)
+    scene = live_scenes.encoded(view, compute.workbench(), settings)
     show(scene, view, source=source, key=live_scenes.key_of(settings))
 
 
-def show(scene: Scene, view: str = "descend", **labels: object) -> None:
+def show(scene: bytes, view: str = "descend", **labels: object) -> None:
     """Without a `source` among the labels, the scene changes only with a rerun."""
     session = current_session()
     attempt = session.attempt
     stage = f" {attempt.lesson} {attempt.stage}" if attempt.lesson else ""
     data = labelled(
-        scene.encode(),
+        scene,
         presented=session.presenting,
         topic=session.page.name + stage,
         answered=session.answered,
