@@ -30,7 +30,7 @@ class Visitor:
     page: str = ""
     session: str = ""
     widgets: dict[str, str] = field(default_factory=dict)  # ids, by the start of their key
-    has_live_controls: bool = False  # the baselines have Streamlit's own box
+    rates: list[str] = field(default_factory=list)  # its slider's; the baselines have only a box
     source: dict[str, str] = field(default_factory=dict)  # what the scene route is asked with
     route: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None  # kept alive
     has_asked: bool = False  # on that connection
@@ -52,7 +52,9 @@ class Visitor:
                 drawn, self.drawn_at = True, time.perf_counter()
                 if source := re.search(rb'"source": ?({.*?})', element.bidi_component.bytes):
                     self.source = json.loads(source[1])
-            self.has_live_controls |= element.bidi_component.component_name == "live_control"
+            if element.bidi_component.component_name == "live_control":
+                control = json.loads(element.bidi_component.json)
+                self.rates = control["stops"] if control["setting"] == "eta" else self.rates
             if kind in ("text_input", "file_uploader", "bidi_component"):
                 identity = getattr(element, kind).id
                 self.widgets[identity.split("-")[2]] = identity
@@ -82,10 +84,12 @@ class Visitor:
         return min([*arrivals, self.drawn_at]) - began, page
 
     async def drag(self, seconds: float) -> float:
-        """Scenes a second. Each is of a rate that nobody has asked for, so that no cache helps."""
+        """Scenes a second. The slider goes to and fro over its range, from a random place."""
         began, count = time.perf_counter(), 0
+        sweep = self.rates + self.rates[::-1]
+        first = random.randrange(len(sweep))
         while (asked := time.perf_counter()) < began + seconds:
-            await self.scene(f"{random.uniform(0.02, 0.3):.8f}", passing=True)
+            await self.scene(sweep[(first + count) % len(sweep)], passing=True)
             count += 1
             await asyncio.sleep(asked + FRAME - time.perf_counter())
         return count / (time.perf_counter() - began)
@@ -97,8 +101,8 @@ class Visitor:
             self.route = await asyncio.open_connection("127.0.0.1", self.server.port)
         reader, writer = self.route
         body = json.dumps(self.source | {"set": [["eta", eta]], "passing": passing})
-        head = f"POST /scene HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: {len(body)}"
-        writer.write(f"{head}\r\n\r\n{body}".encode())
+        head = "POST /scene HTTP/1.1\r\nHost: 127.0.0.1\r\nAccept-Encoding: gzip"
+        writer.write(f"{head}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
         try:
             answer = await asyncio.wait_for(reader.readuntil(b"\r\n\r\n"), LONGEST)
         except (asyncio.IncompleteReadError, ConnectionResetError):
@@ -121,7 +125,7 @@ class Visitor:
     def _entering(self, eta: str) -> BackMsg:
         message = BackMsg()
         state = message.rerun_script.widget_states.widgets.add(id=self.widgets["eta"])
-        if self.has_live_controls:
+        if self.rates:
             state.json_value = json.dumps({"entry": {"id": eta, "text": eta}})
         else:
             state.string_value = eta

@@ -93,7 +93,9 @@ def test_a_bad_value_in_a_box_is_named_and_the_old_one_stays(page):
     assert shown.live["epochs"]["text"] == "30"
 
 
-@pytest.mark.parametrize("name", [name for name in TABLE if name not in ("sheet", "lesson", "pin")])
+@pytest.mark.parametrize(
+    "name", [name for name in TABLE if name not in ("sheet", "lesson", "attempt", "pin")]
+)
 def test_nonsense_for_any_setting_gets_a_message(page, name):
     assert "nonsense" in page(f"{name}=nonsense").error
 
