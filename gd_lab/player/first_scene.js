@@ -29,6 +29,7 @@ async function start() {
   const [theme = ""] = remembered(`stActiveTheme-${location.pathname}-v`);
   stage.style.colorScheme = theme.match(/Light|Dark/)?.[0].toLowerCase() ?? "light dark";
   document.documentElement.append(stage);
+  document.documentElement.classList.add("gd-starting");
   playEarly(stage, json, source);
 }
 

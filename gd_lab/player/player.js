@@ -61,6 +61,7 @@ export class Player {
     const old = this.scene;
     this.scene = scene;
     this.root.classList.toggle("gd-presented", this.presenting);
+    document.documentElement.classList.toggle("gd-dragging", Boolean(scene.dragged));
     if (old?.presented && !scene.presented && document.fullscreenElement) document.exitFullscreen();
     while (this.panels.length < scene.panels.length) this.addPanel();
     const cells = [

@@ -1,6 +1,7 @@
 """The pages, and what each needs from the code that they share.
 
-A new page is a script in `pages/`, and an entry here under the script's name.
+A new page is a script in `pages/`, and an entry here under the script's name. Its scene is an
+entry in `server/views.py`.
 """
 
 from dataclasses import dataclass
