@@ -8,14 +8,18 @@ x-replica: &replica
   restart: unless-stopped
   environment:
     STREAMLIT_SERVER_BASE_URL_PATH: ${LAB_PREFIX:-}
-    FORWARDED_ALLOW_IPS: "*" # only Caddy can reach a replica; redirects then keep its https
+    # Only Caddy can reach a replica. Redirects then keep its https.
+    FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-*}
+    STREAMLIT_SERVER_ENABLE_XSRF_PROTECTION: ${STREAMLIT_SERVER_ENABLE_XSRF_PROTECTION:-true}
     STREAMLIT_SERVER_XSRF_COOKIE_SAME_SITE: ${STREAMLIT_SERVER_XSRF_COOKIE_SAME_SITE:-lax}
     STREAMLIT_SERVER_XSRF_COOKIE_PARTITIONED: ${STREAMLIT_SERVER_XSRF_COOKIE_PARTITIONED:-false}
     GD_LAB_UPLOAD_MB: ${GD_LAB_UPLOAD_MB:-1000}
     GD_LAB_WORKERS: ${GD_LAB_WORKERS:-1}
     GD_LAB_DATA: /class-data
+    GD_LAB_LESSONS: /lessons
   volumes:
-    - ${LAB_DATA:-./class-data}:/class-data:ro # the files that every visitor may fit
+    - ${GD_LAB_DATA:-./class-data}:/class-data:ro # the files that every visitor may fit
+    - ${GD_LAB_LESSONS:-./lessons}:/lessons:ro
   mem_limit: 4g
   memswap_limit: 4g # no swap: uploads stay off the disk
   read_only: true

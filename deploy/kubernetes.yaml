@@ -60,8 +60,8 @@ spec:
             capabilities: { drop: [ALL] }
 ---
 # Uploads and downloads must reach the replica that holds the visitor's websocket. Traefik reads
-# its cookie from the Service and ingress-nginx from the Ingress. Affinity by address is for traffic
-# that comes by neither: it sends a hall that shares one address to one replica.
+# its cookie from the Service. Affinity by address is for traffic that comes another way: it sends a
+# hall that shares one address to one replica.
 apiVersion: v1
 kind: Service
 metadata:
@@ -79,15 +79,8 @@ apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   name: gd-lab
-  annotations:
-    nginx.ingress.kubernetes.io/affinity: cookie
-    nginx.ingress.kubernetes.io/affinity-mode: persistent # a new replica moves nobody
-    nginx.ingress.kubernetes.io/session-cookie-name: gd_lab_replica
-    nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
-    nginx.ingress.kubernetes.io/proxy-body-size: 101m # the largest file, and its form
-    nginx.ingress.kubernetes.io/proxy-request-buffering: "off" # uploads stay off the disk
-    nginx.ingress.kubernetes.io/enable-access-log: "false" # links hold column names
 spec:
+  ingressClassName: traefik # docs/hosting.md has the timeout that it needs for uploads
   tls:
     - hosts: [lab.example.edu]
       secretName: gd-lab-tls

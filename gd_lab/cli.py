@@ -38,8 +38,11 @@ def lab(context: click.Context, port: int | None, host: str | None) -> None:
     package = Path(__file__).parent
     site = package / "site" if (package / "site").is_dir() else package.parent  # wheel or checkout
     options = {"server.port": port, "server.address": host}
-    if host == "0.0.0.0":  # open it by an address that phones can reach, for Share's QR code
+    # The address that is printed and opened. Share's QR code takes it, so phones must reach it.
+    if host in ("0.0.0.0", "::"):
         options["browser.serverAddress"] = streamlit_internals.local_network_address()
+    elif host:
+        options["browser.serverAddress"] = f"[{host}]" if ":" in host else host
     flags = [f"--{name}={value}" for name, value in options.items() if value]
     streamlit_internals.serve(site / "app.py", flags)
 

@@ -2,11 +2,14 @@
 
 import sys
 
+import click
+
 from gd_lab.lessons import load
 from gd_lab.lessons.checking import faults
 
 if __name__ == "__main__":
     lessons, messages = load()
     messages += [f"{name}.toml: {fault}" for name in lessons for fault in faults(lessons[name])]
-    print("\n".join(messages) or f"All {len(lessons)} lessons hold.")
+    report = "\n".join(messages) or f"All {len(lessons)} lessons hold."
+    click.echo(report.encode())  # as UTF-8, because a Windows code page has no η
     sys.exit(bool(messages))

@@ -22,6 +22,7 @@ _log = logging.getLogger(__name__)
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     running = asyncio.gather(_logged(_warm_up), _free_departed_forever(), return_exceptions=True)
+    streamlit_internals.open_browser()  # by now the port is settled, and listening
     yield
     running.cancel()
 

@@ -12,9 +12,10 @@ from pkgutil import resolve_name
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
-from streamlit import delta_generator, net_util, runtime
+from streamlit import cli_util, delta_generator, net_util, runtime
 from streamlit.runtime import scriptrunner, stats
 from streamlit.web import cli
+from streamlit.web.server import server_util
 from uvicorn.protocols.http import h11_impl
 
 from gd_lab.errors import UnsupportedLibrary
@@ -24,6 +25,7 @@ _UPLOADS = "streamlit.runtime.memory_uploaded_file_manager.MemoryUploadedFileMan
 # All that the functions below use. Add to it with each new use.
 NAMES = (
     "starlette.formparsers.MultiPartParser.spool_max_size",
+    "streamlit.cli_util.open_browser",
     "streamlit.delta_generator.DeltaGenerator",
     "streamlit.net_util.get_external_ip",
     "streamlit.net_util.get_internal_ip",
@@ -34,6 +36,7 @@ NAMES = (
     "streamlit.runtime.scriptrunner.get_script_run_ctx",
     "streamlit.runtime.stats.CacheStat.byte_length",
     "streamlit.web.cli.main",
+    "streamlit.web.server.server_util.get_url",
     "uvicorn.protocols.http.h11_impl.DEFAULT_MAX_INCOMPLETE_EVENT_SIZE",
     f"{_CONTEXT}.is_history_navigation",
     f"{_CONTEXT}.session_id",
@@ -100,6 +103,12 @@ Container = delta_generator.DeltaGenerator  # what `st.container()` and `st.empt
 def serve(script: Path, flags: list[str]) -> None:
     """`streamlit run`, in this process. `App.run` would not read the theme beside the script."""
     cli.main(["run", str(script), *flags], prog_name="streamlit")
+
+
+def open_browser() -> None:
+    """Open the address that was printed. Streamlit does so for a script, but not for `st.App`."""
+    if not st.get_option("server.headless"):
+        cli_util.open_browser(server_util.get_url(st.get_option("browser.serverAddress")))
 
 
 def local_network_address() -> str | None:

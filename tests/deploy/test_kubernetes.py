@@ -1,7 +1,5 @@
 """deploy/kubernetes.yaml against the schema, and the links between its parts."""
 
-import tomllib
-
 import kubernetes_validate
 import pytest
 import yaml
@@ -45,11 +43,3 @@ def test_the_autoscaler_and_the_budget_govern_the_deployment():
     assert "cpu" in CONTAINER["resources"]["requests"]  # utilization is a share of the request
     for kind in ("Deployment", "PodDisruptionBudget"):
         assert SPECS[kind]["selector"]["matchLabels"] == POD["metadata"]["labels"]
-
-
-def test_the_ingress_lets_the_largest_upload_through():
-    config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text(encoding="utf-8"))
-    limit = PARTS["Ingress"]["metadata"]["annotations"][
-        "nginx.ingress.kubernetes.io/proxy-body-size"
-    ]
-    assert int(limit.removesuffix("m")) > config["server"]["maxUploadSize"]

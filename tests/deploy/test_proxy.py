@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import time
+import urllib.error
 import urllib.request
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -32,6 +33,13 @@ def running_caddy(config, folder, **env):
     return caddy(config, folder, **env)
 
 
+def wait_for_log(log, words):
+    deadline = time.monotonic() + 20
+    while words not in log.read_text():
+        assert time.monotonic() < deadline, log.read_text()
+        time.sleep(0.1)
+
+
 @contextmanager
 def behind_caddy(folder, scheme, prefix, **env):
     """Both the replicas and Caddy get `env`."""
@@ -46,9 +54,8 @@ def behind_caddy(folder, scheme, prefix, **env):
         proxy = stack.enter_context(running_caddy(ROOT / "deploy/Caddyfile", folder, **env))
         log = folder / "caddy.log"
         wait_for(f"{probe}{prefix}/_stcore/health", 20)
-        while scheme == "https" and "certificate obtained" not in log.read_text():
-            assert time.time() - psutil.Process(proxy.pid).create_time() < 30, log.read_text()
-            time.sleep(0.1)
+        if scheme == "https":
+            wait_for_log(log, "certificate obtained")
         yield Site(f"{address}{prefix}/", replicas, proxy, log)
 
 
@@ -119,6 +126,20 @@ def test_an_upload_reaches_neither_disk_nor_log(site, visit):
     upload_and_fit(tab, rows)
     assert bytes_written(site) - before < len(rows) / 4
     assert not re.search("private-marks|hours|upload_file", site.log.read_text())
+
+
+def test_a_failed_request_is_logged_without_its_link_or_headers(tmp_path):
+    port, opener = free_port(), urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    url = f"http://127.0.0.1:{port}"
+    env = {"LAB_SITE": url, "LAB_REPLICAS": f"127.0.0.1:{free_port()}"}
+    headers = {"Referer": f"{url}/?x=private", "X-Any": "private", "Cookie": "any=private"}
+    log = tmp_path / "caddy.log"
+    with running_caddy(ROOT / "deploy/Caddyfile", tmp_path, **env):
+        wait_for_log(log, "serving initial configuration")
+        with pytest.raises(urllib.error.HTTPError, match=r"50[23]"):
+            opener.open(urllib.request.Request(f"{url}/private?table=private", b"private", headers))
+        wait_for_log(log, "http.log.error")
+    assert "private" not in log.read_text()
 
 
 def test_a_visitor_whose_replica_dies_carries_on_with_the_other(visit, tmp_path):
