@@ -1,4 +1,7 @@
-"""The core's speed, each figure beside its baseline."""
+"""The core's speed, each figure beside its baseline.
+
+The lab is timed from the arrays to the path and the cost at every step. No baseline keeps costs.
+"""
 
 import subprocess
 import sys
@@ -11,7 +14,7 @@ from sklearn.linear_model import SGDRegressor
 
 from benchmarks import textbook
 from benchmarks.report import Result, seconds
-from gd_core import Plan, Problem, Run, decay, descend
+from gd_core import Plan, Problem, decay, descend
 from gd_core.arrays import Floats
 from gd_core.datasets import Dataset, line
 from gd_core.least_squares.exact import design
@@ -24,6 +27,7 @@ MILLION = 1_000_000
 def measure() -> Iterator[Result]:
     yield from _against_the_textbook()
     yield from _against_scikit_learn()
+    yield from _against_plain_steps()
     yield from _against_torch()
     yield _batch_step()
     yield _ready_to_play()
@@ -50,16 +54,20 @@ def _against_scikit_learn() -> Iterator[Result]:
     ):
         model = SGDRegressor(max_iter=epochs, tol=None, penalty=None, eta0=0.1, random_state=42)
         ours, theirs = partial(_sgd, data, epochs), partial(model.fit, data.x, data.y)
-        yield _faster(f"{what}, against SGDRegressor", ours, theirs, 7, target)
+        yield _faster(f"{what}, every cost read, against SGDRegressor", ours, theirs, 7, target)
+
+
+def _against_plain_steps() -> Iterator[Result]:
     data = line()
-    model = SGDRegressor(max_iter=10_000, tol=None, penalty=None, eta0=0.1, random_state=42)
-    yield _faster(
-        "SGD, 1e6 steps and the cost at each, against SGDRegressor",
-        lambda: _sgd(data, 10_000).costs,
-        partial(model.fit, data.x, data.y),
-        repeat=7,
-        target=None,
-    )
+
+    def costs(rule: str) -> Floats:
+        run = descend(Problem(data.x, data.y), decay(0.5, 50), 1, 10_000, rule=rule)
+        assert run.steps == MILLION  # a run that diverged would stop early
+        return run.costs
+
+    for rule in ("momentum", "nesterov"):
+        what = f"SGD with {rule}, 1e6 steps, against plain steps"
+        yield _slower(what, partial(costs, rule), partial(costs, "plain"), repeat=7, target=10)
 
 
 def _against_torch() -> Iterator[Result]:
@@ -68,19 +76,24 @@ def _against_torch() -> Iterator[Result]:
         return
     data, eta, steps = line(), 0.01, 1_000
 
-    def batch(rule: str) -> Floats:
-        return descend(Problem(data.x, data.y), eta, None, steps, start=(0, 0), rule=rule).theta
+    def batch(rule: str) -> tuple[Floats, Floats]:
+        run = descend(Problem(data.x, data.y), eta, None, steps, start=(0, 0), rule=rule)
+        return run.theta, run.costs
 
     for rule in textbook.TORCH_RULES:
         ours = partial(batch, rule)
         theirs = partial(textbook.torch_batch, data.x, data.y, rule, eta, steps)
-        np.testing.assert_allclose(ours(), theirs(), rtol=1e-6)
-        yield _faster(f"{rule}, 1,000 batch steps, against torch.optim", ours, theirs, 5, 2)
+        np.testing.assert_allclose(ours()[0], theirs(), rtol=1e-6)
+        what = f"{rule}, 1,000 batch steps, against torch.optim without autograd"
+        yield _faster(what, ours, theirs, 5, 2)
 
 
 def _batch_step() -> Result:
-    problems = (Problem(data.x, data.y) for data in (line(MILLION), line(100)))
-    large, small = (partial(descend, problem, 0.1, None, 100_000) for problem in problems)
+    def costs(problem: Problem) -> Floats:
+        return descend(problem, 0.1, None, 100_000).costs
+
+    # Each Problem reads its rows once, untimed here. `_ready_to_play` times that.
+    large, small = (partial(costs, Problem(data.x, data.y)) for data in (line(MILLION), line(100)))
     return _slower(
         "A batch step on 1e6 rows, against 100 rows", large, small, repeat=31, target=1.1
     )
@@ -106,9 +119,8 @@ def _command() -> Result:
     return _slower("gd-lab run --preset batch, against importing numpy", ours, theirs, 9, 3)
 
 
-def _sgd(data: Dataset, epochs: int) -> Run[Problem]:
-    """From the arrays, as the baselines are timed."""
-    return descend(Problem(data.x, data.y), decay(5, 50), batch_size=1, epochs=epochs)
+def _sgd(data: Dataset, epochs: int) -> Floats:
+    return descend(Problem(data.x, data.y), decay(5, 50), batch_size=1, epochs=epochs).costs
 
 
 def _wide(rows: int, features: int) -> Dataset:

@@ -16,7 +16,6 @@ from playwright.sync_api import Browser, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 CADDY = shutil.which("caddy")
 # Stay on loopback, leave port 80 alone, and add nothing to this machine's trusted certificates.
 CADDY_OPTIONS = "default_bind 127.0.0.1\nauto_https disable_redirects\nskip_install_trust"
@@ -85,22 +84,3 @@ def chromium() -> Iterator[Browser]:
     flags = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
-
-
-@contextmanager
-def firefox() -> Iterator[Browser]:
-    """The installed Firefox, over WebDriver BiDi. It can reach no other machine."""
-    preferences: dict[str, str | float | bool] = {
-        "network.proxy.type": 0,
-        "network.dns.disabled": True,
-        "network.captive-portal-service.enabled": False,
-        "dom.push.connection.enabled": False,
-        "services.settings.server": "data:,#remote-settings-dummy/v1",
-    }
-    with sync_playwright() as playwright:
-        yield playwright.firefox.launch(
-            channel="moz-firefox",
-            executable_path=FIREFOX,
-            firefox_user_prefs=preferences,
-            env={**os.environ, "MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1"},
-        )

@@ -30,15 +30,14 @@ def sgd(x: Floats, y: Floats, t0: float, t1: float, epochs: int, seed: int = 42)
 
 
 def torch_batch(x: Floats, y: Floats, rule: str, eta: float, steps: int) -> Floats:
-    """The last θ of batch descent from 0, with autograd and torch.optim."""
+    """The last θ of batch descent from 0, by torch.optim, with the gradient as a formula."""
     import torch
 
     X, target = torch.tensor(design(x)), torch.tensor(y)
-    theta = torch.zeros(X.shape[1], dtype=torch.float64, requires_grad=True)
+    theta = torch.zeros(X.shape[1], dtype=torch.float64)
     name, options = TORCH_RULES[rule]
     optimiser = getattr(torch.optim, name)([theta], lr=eta, **options)
     for _ in range(steps):
-        optimiser.zero_grad()
-        torch.nn.functional.mse_loss(X @ theta, target).backward()
+        theta.grad = 2 / len(y) * (X.T @ (X @ theta - target))
         optimiser.step()
     return np.array(theta.tolist())

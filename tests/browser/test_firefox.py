@@ -1,53 +1,73 @@
 """A visit's main steps in Firefox. The other files here try them at length in Chromium."""
 
 import os
-from functools import partial
 
 import pytest
 
-from benchmarks.harness import FIREFOX, PLAYER, firefox
+from benchmarks.harness import PLAYER
+from tests.browser.firefox import ENTER, FIREFOX, HOME, RIGHT, firefox
+
+IDLE = "[data-test-script-state=notRunning]"
+SLIDER = "input[type=range][data-setting=epochs]"
 
 
 @pytest.fixture(scope="module")
-def browser():
+def launched(tmp_path_factory):
     if not FIREFOX:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Firefox is not on the PATH")
-    with firefox() as launched:
-        yield launched
+    with firefox(tmp_path_factory.mktemp("firefox")) as running:
+        yield running
 
 
 @pytest.fixture
-def open_tab(open_tab):
-    """Firefox ESR cannot emulate these, which Playwright sets unless told not to."""
-    media = ("color_scheme", "reduced_motion", "forced_colors", "contrast")
-    return partial(open_tab, **dict.fromkeys(media, "null"))
+def tab(launched, server):
+    launched.errors.clear()
+    launched.open(f"{server.url}?epochs=40")
+    launched.find(f'{IDLE} {PLAYER}[data-steps="40"]')
+    yield launched
+    launched.command("browsingContext.close")
+    assert launched.errors == []
 
 
-def test_a_run_plays_and_steps(open_tab):
-    tab = open_tab("?preset=batch")
-    assert "Firefox" in tab.page.evaluate("navigator.userAgent")
-    tab.page.wait_for_selector(f'{PLAYER}:not([data-step="0"])')
-    tab.page.keyboard.press("Home")
-    tab.until("step", 0)
-    tab.page.keyboard.press("ArrowRight")
-    tab.until("step", 1)
+def test_a_run_plays_and_steps(tab):
+    tab.find(f'{PLAYER}:not([data-step="0"])')
+    tab.keys(HOME)
+    tab.find(f'{PLAYER}[data-step="0"]')
+    tab.keys(RIGHT)
+    tab.find(f'{PLAYER}[data-step="1"]')
 
 
-def test_a_typed_value_outlasts_a_reload_and_back_undoes_it(open_tab):
-    tab = open_tab("?epochs=40")
-    tab.type("epochs", "70")
-    tab.until("steps", 70)
-    tab.has_in_url("epochs=70")
-    tab.page.reload()
-    assert tab.ready().attribute("steps") == "70"
-    tab.page.evaluate("history.back()")
-    tab.until("steps", 40)
+def test_a_typed_value_outlasts_a_reload_and_back_undoes_it(tab):
+    tab.move(".st-key-epochs input:not([type=range])")
+    tab.button("Down", "Up")
+    tab.until("document.activeElement.select() ?? true")
+    tab.keys(f"70{ENTER}")
+    tab.find(f'{PLAYER}[data-steps="70"]')
+    tab.until("location.search.includes('epochs=70')")
+    tab.command("browsingContext.reload", wait="complete")
+    tab.find(f'{IDLE} {PLAYER}[data-steps="70"]')
+    tab.command("browsingContext.traverseHistory", delta=-1)
+    tab.find(f'{PLAYER}[data-steps="40"]')
 
 
-def test_an_upload_is_fitted_and_outlasts_a_reload(open_tab):
-    tab = open_tab("your_data")
-    tab.upload("marks.csv", b"hours,marks\n1,9\n2,11\n3,13\n4,15\n")
-    tab.says("7 + 2 × hours")
-    tab.page.wait_for_function("sessionStorage['gd-lab-record']?.includes('marks.csv')")
-    tab.page.reload()
-    tab.says("7 + 2 × hours")
+def test_the_run_follows_a_slider_before_it_is_let_go(tab):
+    tab.move(SLIDER)
+    tab.button("Down")
+    tab.move(SLIDER, right=20)
+    tab.find(f'{PLAYER}:not([data-steps="40"])')
+    assert tab.until("location.search")["value"] == "?epochs=40"
+    tab.button("Up")
+    epochs = tab.until(r"location.search.match(/epochs=(?!40$)(\d+)/)?.[1]")["value"]
+    tab.find(f'{PLAYER}[data-steps="{epochs}"]')
+
+
+def test_an_upload_is_fitted_and_outlasts_a_reload(tab, server, tmp_path):
+    (file := tmp_path / "marks.csv").write_text("hours,marks\n1,9\n2,11\n3,13\n4,15\n")
+    fitted = "document.body.innerText.includes('7 + 2 × hours')"
+    tab.command("browsingContext.navigate", url=f"{server.url}your_data", wait="complete")
+    uploader = tab.find(f"{IDLE} [data-testid=stMain] input[type=file]")
+    tab.command("input.setFiles", element=uploader, files=[str(file)])
+    tab.until(fitted)
+    tab.until("sessionStorage['gd-lab-record']?.includes('marks.csv')")
+    tab.command("browsingContext.reload", wait="complete")
+    tab.until(fitted)
