@@ -147,7 +147,7 @@ def test_a_finger_drags_it_on_a_phone(open_tab):
     assert entries(tab) == before + 1
 
 
-def test_a_challenge_is_met_by_the_slider_and_leaves_the_link_alone(open_tab):
+def test_a_challenge_is_met_by_the_slider_which_keeps_the_focus(open_tab):
     tab = open_tab("lessons?lesson=03-learning-rate")
     tab.redrawn(lambda: tab.press("η = 0.3"))
     tab.redrawn(lambda: tab.press("Try the challenge"))
@@ -159,7 +159,18 @@ def test_a_challenge_is_met_by_the_slider_and_leaves_the_link_alone(open_tab):
     tab.page.keyboard.up("ArrowRight")
     tab.says("Done")
     expect(slider(tab, "try-eta")).to_be_focused()
-    assert "eta" not in tab.page.url
+    tab.has_in_url("attempt=eta%3D0.33")
+
+
+def test_on_an_upload_the_picture_follows_before_the_release(open_tab):
+    tab = open_tab("?data=file&rule=momentum", ready=False)
+    tab.upload("marks.csv", b"hours,score\n1,52\n2,55\n3,61\n4,64\n")
+    tab.ready().page.get_by_text("More", exact=True).click()
+    slider(tab, "beta").wait_for()
+    tab.redrawn(lambda: drag(tab, "beta", 0.9, 0.5))
+    assert "beta" not in tab.page.url
+    tab.page.mouse.up()
+    tab.has_in_url(f"beta={tab.box('beta').input_value()}")
 
 
 def test_the_fullest_sidebar_fits_and_the_rate_has_one_slider(open_tab):
