@@ -40,6 +40,7 @@ from gd_lab.settings import from_query
 MAX_BODY = 256 * 1024  # bytes, as for a link
 PER_VISITOR = 250  # requests a second; a drag sends at most one for each frame of the screen
 PER_ADDRESS = 2000  # requests a second that bring no visitor's secret, as a page's first does
+SENDING = 0.001  # seconds, roughly, to read a request and send its answer, even one from the cache
 HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 VISITORS: WeakValueDictionary[str, Visitor] = WeakValueDictionary()  # by secret
@@ -155,7 +156,7 @@ def _quickly(wanted: Wanted, visitor: Visitor | None) -> bytes:
             return live_scenes.answer(wanted, visitor)
     finally:
         if wanted.passing and _reruns:
-            _quick.pool.submit(_give_way, 2 * (time.thread_time() - began))
+            _quick.pool.submit(_give_way, 2 * (time.thread_time() - began + SENDING))
 
 
 def _give_way(seconds: float) -> None:
