@@ -164,7 +164,7 @@ def _with_calendar(column: Column, data: Mask) -> Column:
 
 def _textual(column: Column, data: Mask) -> Column:
     words = only(column.words(), data).drop_null()
-    count = pc.count_distinct(words).as_py()
+    count = len(words.unique())
     holds = f"holds text, such as “{words[0].as_py()[:40]}”,"
     if column.spelling is NO_YEAR:
         why_not = f"holds days with no year, such as “{words[0].as_py()[:40]}”"
@@ -213,15 +213,21 @@ def _likely_mark(cells: Cells, data: Mask, commas_likely: bool) -> str | None:
 
 def missing_codes(values: Floats, declared: set[float]) -> tuple[float, ...]:
     """Numbers such as -999 that the file calls missing, or that lie far from all the others."""
-    codes = []
-    for farthest in (np.fmin, np.fmin, np.fmax):
-        code = farthest.reduce(values, initial=0)
-        nines = re.fullmatch(r"-(99+)(\.9+)?|(999+)(\.9)?", f"{code:.12g}")
-        rest = values[(values != code) & np.isfinite(values)] if nines else values[:0]
-        if nines and len(rest) > (1 if code < 0 else 2):
-            gap, spread = np.abs(rest - code).min(), np.ptp(rest)
-            alone = code <= -999 and rest.min() >= 0
-            if alone or (gap > 3 * spread > 0 if code < 0 else gap > 10 * np.abs(rest).max() > 0):
-                codes.append(float(code))
+    codes = {code for code in declared if code in values}
+    for farthest in (np.fmin, np.fmin, np.fmax):  # a file may have both -9999 and -999
+        code = float(farthest.reduce(values, initial=0))
+        if re.fullmatch(r"-99+(\.9+)?|999+(\.9)?", f"{code:.12g}"):
+            rest = values[(values != code) & np.isfinite(values)]
+            if _lies_far(code, rest):
+                codes.add(code)
                 values = rest
-    return tuple(sorted({*codes, *(code for code in declared if code in values)}))
+    return tuple(sorted(codes))
+
+
+def _lies_far(code: float, rest: Floats) -> bool:
+    """999 is a usual price, so it must lie much farther off than -999."""
+    if code > 0:
+        return len(rest) > 2 and bool(code - rest.max() > 10 * np.abs(rest).max() > 0)
+    if len(rest) < 2:
+        return False
+    return bool((code <= -999 and rest.min() >= 0) or rest.min() - code > 3 * np.ptp(rest) > 0)

@@ -1,4 +1,10 @@
-"""Forms that only a whole column shows. Each is rewritten to one that a cell shows by itself."""
+"""Forms that only a whole column shows. Each is rewritten to one that a cell shows by itself.
+
+1. A unit that most of its numbers carry is dropped.
+2. 20210325 is a day under a name such as `date`, and 202103 a month if the run passes a new year.
+3. 2011-12 is a school year if every cell spans two years, and Jan-30 a day if the month repeats.
+4. 59:30 beside 1:02:10 is under an hour.
+"""
 
 import re
 from collections import Counter

@@ -3,7 +3,8 @@
 1. A first or last row that is called a total is one.
 2. Any other row called Total, Mean, Max or the like is a summary if its figures bear that out.
 3. A row with no such label that adds up in every column may do so by chance, so the user is asked,
-   unless it has a name and ends many rows. So is the user about a few rows under the last summary.
+   unless it has a name and ends many rows.
+4. The user is also asked about a row or two under the last summary.
 """
 
 import re
@@ -34,7 +35,6 @@ _STATISTICS: dict[str, Callable[[Floats], float]] = {
 }
 _LABEL = r"(?i)^\s*({})\s*(\(.*\))?[:.*]?\s*$"
 _SHORT = 500  # in a longer table, only labelled rows and the two ends are looked at
-_MOST_LABELS = 5_000  # a column with more holds categories
 _FOOT = 10  # the most rows of statistics under a table
 _STRAYS = 2  # rows under a summary, which may be more of its kind
 _BY_CHANCE = 5  # a row may happen to be the sum of fewer rows than this
@@ -87,17 +87,16 @@ def find_summaries(columns: Sequence[Column], numeric: Sequence[Floats], rows: I
 
 
 def _labels(columns: Sequence[Column], rows: Ints) -> dict[int, str]:
-    """The rows that are called a summary. What most rows of a column say is no label."""
+    """The rows that are called a summary. Labels that fill a column, as Q1 to Q4 may, are names."""
     found: dict[int, str] = {}
     for column in columns:
-        if (column.cells.kinds[rows[0] :] == WORD).any():
-            text = column.cells.text.dictionary_encode()
-            codes = as_numpy(text.indices)[rows]
-            pattern = _LABEL.format("|".join(_STATISTICS))
-            is_label = as_numpy(pc.match_substring_regex(text.dictionary, pattern))
-            uses = np.bincount(codes, minlength=len(is_label))
-            places = np.flatnonzero((is_label & (uses <= len(rows) / 2))[codes])
-            if len(places) <= _MOST_LABELS:
+        if not (column.cells.kinds[rows[0] :] == WORD).any():
+            continue
+        text = column.cells.text.dictionary_encode()
+        for pattern, most in ((_TOTAL, len(rows)), ("|".join(_STATISTICS), _SHORT)):
+            hits = as_numpy(pc.match_substring_regex(text.dictionary, _LABEL.format(pattern)))
+            places = np.flatnonzero(hits[as_numpy(text.indices)[rows]] if hits.any() else [])
+            if len(places) <= min(most, len(rows) / 2):
                 found |= zip(places.tolist(), text.take(rows[places]).to_pylist(), strict=True)
     return found
 
@@ -109,7 +108,11 @@ def _is_called(pattern: str, label: str) -> bool:
 def _bears_out(label: str, numeric: Sequence[Floats], at: int, group: Ints) -> bool:
     """Whether most figures of a row are what its label says. A total may have a rate beside it."""
     statistic = next((how for name, how in _STATISTICS.items() if _is_called(name, label)), np.sum)
-    agree = [_agrees(each[at], statistic, each[group]) for each in numeric if abs(each[at]) > 0]
+    agree = []
+    for column in numeric:
+        others = column[group][np.isfinite(column[group])]
+        if abs(column[at]) > 0:
+            agree.append(len(others) > 1 and _agrees(column[at], statistic(others)))
     needed = 0.3 if _is_called(_TOTAL, label) and len(group) > 2 else 0.6
     return sum(agree) > needed * len(agree)
 
@@ -119,16 +122,16 @@ def _adds_up(numeric: Sequence[Floats], at: int, group: Ints) -> bool:
     written = [each for each in numeric if abs(each[at]) > 0]
     for column in written:
         figure, others = column[at], column[group]
-        is_sum = abs(np.nansum(others) - figure) <= 1e-9 * abs(figure)
-        is_mean = figure % 1 and len(group) >= _BY_CHANCE and _agrees(figure, np.mean, others)
+        total, count = np.nansum(others), np.count_nonzero(np.isfinite(others))
+        is_sum = abs(total - figure) <= 1e-9 * abs(figure)
+        is_mean = figure % 1 and count >= _BY_CHANCE and _agrees(figure, total / count)
         if not (is_sum or is_mean) or np.count_nonzero(np.abs(others) > 0) < 3:
             return False
     doubles = len(group) and all(each[at] == 2 * each[group[-1]] for each in written)
     return len(written) > 1 and not doubles  # 1, 1, 2, 4, 8 adds up too
 
 
-def _agrees(figure: float, statistic: Callable[[Floats], float], others: Floats) -> bool:
+def _agrees(figure: float, exact: float) -> bool:
     """To the digits that the figure is written with."""
-    others = others[np.isfinite(others)]
     decimals = len(np.format_float_positional(figure, 9).partition(".")[2])
-    return len(others) > 1 and bool(abs(statistic(others) - figure) <= 0.51 / 10**decimals)
+    return bool(abs(exact - figure) <= 0.51 / 10**decimals)

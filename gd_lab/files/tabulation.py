@@ -1,4 +1,11 @@
-"""From a grid of text to its table: find the layout, make the columns, then judge the rows."""
+"""From a grid of text to its table: find the layout, make the columns, then judge the rows.
+
+1. A header that is short of names lacks its first ones, as R writes it.
+2. Two long rows, each after its name, are two columns.
+3. Numbers among more words, under no names, are prose.
+4. The user is asked about a first row that may only number the columns, and about commas that may
+   be decimal marks.
+"""
 
 import re
 from collections.abc import Sequence

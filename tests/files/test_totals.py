@@ -115,6 +115,10 @@ def test_a_label_that_its_figures_do_not_bear_out_is_noted():
     assert "Row 7 is named like a summary, but its figures are none, so it is data." in notes
 
 
+def test_quarters_that_name_every_row_are_data():
+    assert len(points(HEADER + "Q1,1,10\nQ2,2,20\nQ3,3,30\nQ4,4,45\nTotal,10,105\n")) == 4
+
+
 def test_the_mean_of_each_group_is_left_out():
     assert points(HEADER + (NAMED + "Average,5.4,68.45\n") * 3) == POINTS * 3
 
