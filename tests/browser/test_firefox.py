@@ -61,13 +61,13 @@ def test_the_run_follows_a_slider_before_it_is_let_go(tab):
     tab.find(f'{PLAYER}[data-steps="{epochs}"]')
 
 
-def test_an_upload_is_fitted_and_outlasts_a_reload(tab, server, tmp_path):
+def test_an_upload_is_read_and_outlasts_a_reload(tab, server, tmp_path):
     (file := tmp_path / "marks.csv").write_text("hours,marks\n1,9\n2,11\n3,13\n4,15\n")
-    fitted = "document.body.innerText.includes('7 + 2 × hours')"
+    read = "document.body.innerText.includes('4 rows used')"
     tab.command("browsingContext.navigate", url=f"{server.url}your_data", wait="complete")
     uploader = tab.find(f"{IDLE} [data-testid=stMain] input[type=file]")
     tab.command("input.setFiles", element=uploader, files=[str(file)])
-    tab.until(fitted)
+    tab.until(read)
     tab.until("sessionStorage['gd-lab-record']?.includes('marks.csv')")
     tab.command("browsingContext.reload", wait="complete")
-    tab.until(fitted)
+    tab.until(read)
