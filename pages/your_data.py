@@ -1,5 +1,7 @@
 """Bring a file, see how it was understood, and choose x and y."""
 
+from functools import partial
+
 import streamlit as st
 
 from gd_lab.runs.sources import has_table
@@ -20,15 +22,15 @@ with right:
         study = compute.main_run(session.settings).study
         left_out.show(session, study, table)
         player.play("your_data", session.settings)
-        if st.button("Watch the descent", type="primary", icon=":material/play_arrow:"):
-            session.go_to("descend")
+        watch = partial(session.go_to, "descend")
+        st.button("Watch the descent", on_click=watch, type="primary", icon=":material/play_arrow:")
 
 if table:
     with choices:
         file_choices.choose_columns(session, table)
-        offer = not study and file_choices.x_is_category(session, table)
-        if offer and st.button("Fit it on More features", type="primary"):
-            session.go_to("more_features")
+        if not study and file_choices.x_is_category(session, table):
+            fit = partial(session.go_to, "more_features")
+            st.button("Fit it on More features", on_click=fit, type="primary")
     with left:
         data_table.show(session, table, study)
 elif not has_table(session.settings):

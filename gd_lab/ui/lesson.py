@@ -81,12 +81,7 @@ def challenge(session: Session, every: dict[str, Lesson]) -> None:
     with verdict.headline("Challenge:", f" {task.text}", [f"{'✓' if met else '✗'} {how}"]):
         for name in task.controls:
             controls.control(attempt, name, help=None)
-        if st.button("Open in the lab", key="open"):
-            kept = {name: session.settings[name] for name in LESSON_PROGRESS}
-            session.adopt(
-                attempt.settings.changed(present=session.presenting, lesson=attempt.lesson, **kept)
-            )
-            session.go_to("more_features" if task.view == "features" else "descend")
+        st.button("Open in the lab", key="open", on_click=_open_in_lab, args=(session, task.view))
         _back_button(session, every)
         _onward_button(session, every, "Next lesson", "next", primary=met)
     player.play(view, attempt.settings)
@@ -123,6 +118,14 @@ def _go(session: Session, place: Place) -> None:
     if name != session.attempt.lesson:
         session.change("lesson", name)
     session.adopt(session.settings.changed(lesson=name, stage=stage))
+
+
+def _open_in_lab(session: Session, view: str) -> None:
+    attempt, kept = session.attempt, {name: session.settings[name] for name in LESSON_PROGRESS}
+    session.adopt(
+        attempt.settings.changed(present=session.presenting, lesson=attempt.lesson, **kept)
+    )
+    session.go_to("more_features" if view == "features" else "descend")
 
 
 def _back_button(session: Session, every: dict[str, Lesson]) -> None:

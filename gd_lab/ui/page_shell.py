@@ -32,6 +32,7 @@ streamlit_internals.check_selectors(_file("page.css") + _file("present.css"))
 
 @contextmanager
 def draw_around(session: Session) -> Iterator[None]:
+    session.leave_if_asked()
     if session.rerun.arrived:
         icon = _file("icon.svg")
         st.set_page_config("Gradient Descent Lab", icon, layout="wide", initial_sidebar_state=300)
@@ -61,9 +62,10 @@ def _rerun_on_reconnect() -> None:
 def _bar(session: Session) -> None:
     if session.presenting and session.page.solver_controls:
         _presenter_controls(session)
-    if session.presenting and st.button("Next page", key="next-page"):
+    if session.presenting:
         names = [page.name for page in PAGES if page.presentable]
-        session.go_to(names[(names.index(session.page.name) + 1) % len(names)])
+        following = names[(names.index(session.page.name) + 1) % len(names)]
+        st.button("Next page", key="next-page", on_click=session.go_to, args=(following,))
     if session.page.presentable:
         label = "Leave" if session.presenting else "Present"
         st.button(

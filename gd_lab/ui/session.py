@@ -96,6 +96,7 @@ class Tab:
 class Session(Form):
     own_data: VisitorData = field(kw_only=True)
     page: Page = PAGES[0]
+    heading_for: str | None = None  # the page that a button has asked for
     last_page_name: str = ""  # empty until the first rerun
     rerun: Rerun = field(default_factory=Rerun)
     recent_urls: deque[Query] = field(default_factory=lambda: deque(maxlen=8))  # read or written
@@ -139,7 +140,13 @@ class Session(Form):
         return Settings() if self.settings is self.opening else self.settings
 
     def go_to(self, page: str) -> None:
-        st.switch_page(self.rerun.scripts[page], query_params=self.chosen.texts)
+        """For a button's callback. A click that a page reads is lost if its rerun is cut short."""
+        self.heading_for = page
+
+    def leave_if_asked(self) -> None:
+        if page := self.heading_for:
+            self.heading_for = None
+            st.switch_page(self.rerun.scripts[page], query_params=self.chosen.texts)
 
     @property
     def presenting(self) -> bool:

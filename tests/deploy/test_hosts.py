@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.harness import CHROMIUM, PLAYER, free_port, serving, wait_for
 from tests.browser.conftest import Tab
-from tests.deploy.test_proxy import ROWS, behind_caddy, running_caddy, upload_and_fit
+from tests.deploy.test_proxy import ROWS, behind_caddy, drag_live, running_caddy, upload_and_fit
 
 # What docs/hosting.md asks for when the course page is on another site.
 CROSS_SITE = {
@@ -60,11 +60,12 @@ def framed(browser, folder, source, routes="", path=""):
 
 
 def use_and_share(tab, window):
-    """Play, upload and download. Returns the link that Share gives, without its query."""
+    """Play, upload, drag and download. Returns the link that Share gives, without its query."""
     tab.page.wait_for_selector(f'{PLAYER}:not([data-step="0"])')
     tab.page.get_by_role("link", name="Your data").click()
     tab.says("Watch the descent")
     upload_and_fit(tab.ready(), ROWS)
+    drag_live(tab.ready())
     tab.ready().press("Share")
     with window.expect_download() as download:
         tab.page.get_by_role("button", name="Every step").click()

@@ -8,6 +8,7 @@ import urllib.error
 import urllib.request
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -15,6 +16,7 @@ import pytest
 
 from benchmarks.harness import CADDY, PLAYER, ROOT, Server, caddy, free_port, serving, wait_for
 from tests.browser.test_handed_data import LONGEST
+from tests.browser.test_live_scenes import tell
 
 ROWS = b"".join(b"%d,%d\n" % (x, 7 + 2 * x) for x in range(10))
 
@@ -83,6 +85,13 @@ def upload_and_fit(tab, rows):
     tab.says(re.compile(r"Converged.*hours"))
 
 
+def drag_live(tab):
+    """A move that is never committed can be answered only by the scene route."""
+    for text in ("0.011", "0.012", "0.013"):
+        tab.redrawn(partial(tell, tab, "eta", text, "move"))
+    tell(tab, "eta", "0.013", "cancel")
+
+
 def test_it_plays_from_compressed_files_that_browsers_may_keep(site, visit):
     tab = visit(site.url + "compare")
     tab.page.wait_for_selector(f'{PLAYER}:not([data-step="0"])')
@@ -101,6 +110,7 @@ def test_the_longest_table_in_a_link_gets_through(site, visit):
 def test_an_upload_and_its_download_reach_the_visitors_own_replica(site, visit):
     tab = visit(site.url + "your_data")
     upload_and_fit(tab, ROWS)
+    drag_live(tab.ready())
     tab.ready().press("Share")
     link = tab.page.get_by_role("dialog").locator("pre code").inner_text()
     with tab.page.expect_download() as download:
@@ -108,10 +118,10 @@ def test_an_upload_and_its_download_reach_the_visitors_own_replica(site, visit):
     saved = download.value.path().read_bytes()
     assert b"cost" in saved.partition(b"\n")[0]
     # Only one replica has this file, so routing by chance would pass once in 4,096 times.
-    for _ in range(12):
-        with tab.page.expect_download() as download:
-            tab.page.get_by_role("button", name="Every step").click()
-        assert download.value.path().read_bytes() == saved
+    offer = {"X-Offer": tab.page.locator("[data-offer]").get_attribute("data-offer")}
+    address = next(url for url in tab.requests if "/download/" in url)
+    for _ in range(12):  # not by the button, as Chromium drops downloads past ten a second
+        assert tab.page.request.get(address, headers=offer).body() == saved
 
     tab.page.evaluate("sessionStorage.clear()")  # as in any other tab
     tab.page.goto(link)

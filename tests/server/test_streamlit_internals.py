@@ -61,7 +61,7 @@ def test_the_app_does_not_start_if_a_patch_would_do_nothing():
     assert "streamlit.net_util.get_external_ip" in ended.stderr.splitlines()[-1]
 
 
-@pytest.mark.parametrize("name", ["stHeader", "stSliderTickBar", "stTextInput"])
+@pytest.mark.parametrize("name", ["stHeader", "stSidebarUserContent", "stMainBlockContainer"])
 def test_a_selector_that_streamlit_no_longer_has_is_refused_by_name(name):
     css = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("gd_lab/ui/*.css"))
     with pytest.raises(UnsupportedLibrary, match=f": the CSS name {name}Old. "):
