@@ -6,16 +6,16 @@ import numpy as np
 
 from gd_lab.runs import race
 from gd_lab.runs.experiment import Experiment
+from gd_lab.scenes import pacing
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.cost_panel import CostPanel
 from gd_lab.scenes.data_panel import DataPanel
 from gd_lab.scenes.drawing import LOOKS, SPARE_LOOKS, Look, lines
-from gd_lab.scenes.frames import paced
 from gd_lab.scenes.scene import Scene, choice, digest, reading
 from gd_lab.settings import Settings
 from gd_lab.text import comparison
 
-FRAMES = 900  # 12 seconds at the player's fastest pace
+FRAMES = 900  # about as many as the screen can show while a run plays
 FRAMES_IN_ALL = 3600  # shared out among many runs, which keeps a scene under 300 kB
 
 
@@ -55,7 +55,7 @@ def scene(runs: list[Experiment], settings: Settings, live: bool = True) -> Scen
         run=digest(clock, *(run.record.path[run.record.overview] for run in runs)),
         panels=[data.panel, bowl.panel, cost.panel],
         steps=np.max(own_steps, axis=0),
-        times=paced(ticks, race.overview_ticks(runs, clock, most)),
+        times=pacing.times([data.panel, bowl.panel], ticks, race.overview_ticks(runs, clock, most)),
         ticks=ticks,
         joined=race.joined(runs, clock, ticks),
         readout=readout,

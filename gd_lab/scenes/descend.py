@@ -55,7 +55,7 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
             cost.panel,
         ],
         steps=record.steps,
-        times=frames.times,
+        times=frames.times(data.panel, bowl.panel),
         readout=readout(experiment) + (score_readings(experiment) if has_units else []),
         choices=[choice(settings, name) for name in views if live],
         explanation=worked_step.in_symbols(experiment),

@@ -69,17 +69,18 @@ def scene(experiment: Experiment, settings: Settings) -> Scene:
         cost.add_preview("held_out", HELD_OUT)
         readings.append(reading("held-out cost", held_out, 5))
 
+    fitted = fit(experiment, path)
     return Scene(
         kind="features",
         run=frames.run,
         panels=[
-            fit(experiment, path),
+            fitted,
             bowl.panel,
             cost.panel,
             _coefficients(experiment, steps, path, path[overview]),
         ],
         steps=steps,
-        times=frames.times,
+        times=frames.times(fitted, bowl.panel),
         readout=readings,
     )
 

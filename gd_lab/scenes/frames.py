@@ -6,7 +6,8 @@ import numpy as np
 
 from gd_core.arrays import Floats, Ints
 from gd_lab.runs.experiment import Record
-from gd_lab.scenes.scene import digest, pace
+from gd_lab.scenes import pacing
+from gd_lab.scenes.scene import Panel, digest
 
 
 @dataclass(frozen=True)
@@ -22,16 +23,11 @@ class Frames:
         close = np.flatnonzero(np.isin(self.record.steps, self.record.close))
         return np.union1d(self.overview, close)
 
-    @property
-    def times(self) -> Floats:
-        return paced(self.record.steps[self.shown], self.record.steps[self.overview])
+    def times(self, *panels: Panel) -> Floats:
+        """The second at which each frame appears, by what moves in these panels."""
+        steps = self.record.steps
+        return pacing.times(list(panels), steps[self.shown], steps[self.overview])
 
     @property
     def run(self) -> str:
         return digest(self.record.path[self.overview], self.record.costs[-1])
-
-
-def paced(ticks: Ints, overview: Ints) -> Floats:
-    """The second at which each tick appears, when those of the overview set the pace."""
-    times: Floats = np.interp(ticks, overview, pace(len(overview)))
-    return times

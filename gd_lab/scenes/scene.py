@@ -92,14 +92,6 @@ def pack(value: np.ndarray | Panel) -> Json:
     return {"dtype": dtype, "bdata": raw.decode()} | shape
 
 
-def pace(frames: int) -> Floats:
-    """The second at which each frame appears: slowly at first, then up to 75 frames a second."""
-    fastest = float(np.clip(2 / frames, 1 / 75, 0.2))
-    waits = np.maximum(0.3 * 0.88 ** np.arange(frames - 1.0).clip(max=100), fastest)
-    waits[:1] = 0.1  # so that the picture moves as soon as it appears
-    return np.append(0, np.cumsum(waits))
-
-
 def reading(label: str, values: Floats | Ints, digits: int = 4, after: str = "") -> Json:
     """One number of the live readout."""
     whole = values.dtype.kind != "f"

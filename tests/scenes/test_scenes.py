@@ -15,7 +15,7 @@ from gd_lab.runs import race, rate_sweep, thinning
 from gd_lab.runs.experiment import Experiment, look_closer, record
 from gd_lab.runs.study import Study, prepare
 from gd_lab.scenes import compare, descend, features, rates
-from gd_lab.scenes.scene import pace, pack
+from gd_lab.scenes.scene import pack
 from gd_lab.settings import from_query
 
 
@@ -196,12 +196,6 @@ def test_packing_moves_no_point_by_a_visible_amount(low, share):
     packed = pack(values)
     back = np.frombuffer(base64.b64decode(packed["bdata"]), packed["dtype"])
     assert np.abs(back - values).max() <= 1e-4 * np.ptp(values)
-
-
-def test_the_first_steps_are_seen_one_by_one_and_the_tail_takes_seconds():
-    times = pace(len(experiment("solver=sgd&eta=0.01&epochs=20000").record.steps))
-    assert times[10] > 1.5
-    assert times[-1] < 25
 
 
 def test_the_residuals_of_a_short_last_batch_run_from_its_rows_to_the_line_before():
