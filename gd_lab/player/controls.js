@@ -46,6 +46,10 @@ export class Controls {
       element("div", { class: "gd-bar" }, ...parts),
       this.readout,
     );
+    // A phone has no room in the bar for the view's choices, so there they follow it.
+    const phone = matchMedia("(max-width: 700px)");
+    this.placeChoices = () => (phone.matches ? this.root : this.speed).after(this.choices);
+    phone.addEventListener("change", this.placeChoices);
     /** @type {Text[]} */
     this.numbers = [];
     this.offered = this.labelled = "";

@@ -78,7 +78,11 @@ export function listen(player) {
     if (player.presenting && event.key === "Enter" && target.matches("input[type=text]"))
       setTimeout(() => target.blur());
     if (!act || !player.root.isConnected || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (list.open || target.closest("[role=dialog], [aria-expanded=true][role=combobox]")) return;
+    if (
+      list.open ||
+      target.closest("[role=dialog], .gd-menu[open], [aria-expanded=true][role=combobox]")
+    )
+      return;
     const control = target.closest("button, a, select, summary, input, [role=slider]");
     const typing = target.matches(
       "textarea, canvas, input:not([type=range], [type=radio], [type=checkbox], [role=combobox])",

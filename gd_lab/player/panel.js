@@ -2,6 +2,7 @@
 
 import { button, element, swatch } from "./dom.js";
 import { Figure } from "./figure.js";
+import { menu } from "./menu.js";
 import { savePicture } from "./picture.js";
 import { Pointer } from "./pointer.js";
 
@@ -15,11 +16,11 @@ export class Panel {
     this.key = element("div", { class: "gd-key" });
     this.zoom = button("Zoom", "Zoom", () => this.toggleZoom());
     const savers = /** @type {const} */ (["png", "svg"]).map((format) =>
-      button(`Save as ${format.toUpperCase()}`, format.toUpperCase(), () =>
+      button(`Save as ${format.toUpperCase()}`, `Save as ${format.toUpperCase()}`, () =>
         savePicture(this.figure, this.title.textContent ?? "", format),
       ),
     );
-    const tools = element("div", { class: "gd-tools" }, this.zoom, ...savers);
+    const tools = menu("Zoom or save", this.zoom, ...savers);
     this.root = element(
       "div",
       { class: "gd-panel", role: "group" },

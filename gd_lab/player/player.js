@@ -46,6 +46,7 @@ export class Player {
       "aria-label": "Player",
     };
     this.root = element("div", attributes, this.grid, this.controls.root, listen(this));
+    this.controls.placeChoices();
     this.resizing = new ResizeObserver(() => this.scene && this.root.isConnected && this.draw());
     addEventListener("resize", () => this.scene && this.root.isConnected && this.draw());
     // A live control tells Streamlit of its change itself.
@@ -140,6 +141,7 @@ export class Player {
     let above = this.root.getBoundingClientRect().top;
     for (let box = this.root.parentElement; box; box = box.parentElement) above += box.scrollTop;
     this.root.style.setProperty("--above", `${Math.ceil(above)}px`);
+    this.root.style.setProperty("--controls", `${this.controls.root.offsetHeight}px`);
     const { color, fontFamily, fontSize } = getComputedStyle(this.grid);
     for (const figure of this.figures)
       figure.style = { ink: color, family: fontFamily, size: parseFloat(fontSize) };

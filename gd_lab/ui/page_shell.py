@@ -27,7 +27,7 @@ def _file(name: str) -> str:
     return (Path(__file__).parent / name).read_text(encoding="utf-8")
 
 
-streamlit_internals.check_selectors(_file("page.css") + _file("present.css"))
+streamlit_internals.check_selectors("".join(map(_file, ["page.css", "phone.css", "present.css"])))
 
 
 @contextmanager
@@ -36,7 +36,7 @@ def draw_around(session: Session) -> Iterator[None]:
     if session.rerun.arrived:
         icon = _file("icon.svg")
         st.set_page_config("Gradient Descent Lab", icon, layout="wide", initial_sidebar_state=300)
-    sheets = ["page.css", "live_control.css", *["present.css"] * session.presenting]
+    sheets = ["page.css", "live_control.css", "phone.css", *["present.css"] * session.presenting]
     st.html(f"<style>{''.join(map(_file, sheets))}</style>")
     bar = st.container(key="bar", horizontal=True, vertical_alignment="center", wrap=False)
     notices = session.rerun.progress_box = st.container(key="notices")

@@ -48,6 +48,10 @@ class Tab:
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
 
+    def choose_tool(self, panel, name):
+        self.page.locator(".gd-menu summary").nth(panel).click()
+        self.press(name)
+
     def pick(self, name):
         self.page.get_by_role("radio", name=name, exact=True).click()
 

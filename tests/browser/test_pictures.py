@@ -7,9 +7,9 @@ from tests.export.runs import named
 def saved(tab, folder):
     """Each panel as an SVG file."""
     paths = []
-    for button in tab.page.get_by_role("button", name="Save as SVG").all():
+    for panel in range(tab.page.locator(".gd-panel").count()):
         with tab.page.expect_download() as download:
-            button.dispatch_event("click")
+            tab.choose_tool(panel, "Save as SVG")
         paths.append(folder / download.value.suggested_filename)
         download.value.save_as(paths[-1])
     return paths
@@ -34,3 +34,18 @@ def test_a_name_stays_text_on_an_axis_and_in_its_picture(open_tab, tmp_path):
     assert tab.page.locator(".xtitle").first.text_content() == name
     tab.page.goto(saved(tab, tmp_path)[0].as_uri())
     assert tab.page.locator(".xtitle").text_content() == name
+
+
+def test_a_panels_menu_works_by_keyboard(open_tab):
+    tab = open_tab("?preset=batch")
+    opener, keys = tab.page.locator(".gd-menu summary").first, tab.page.keyboard
+    zoom = tab.page.get_by_role("button", name="Zoom")
+    opener.press("Enter")
+    assert zoom.count() == 1
+    keys.press("Escape")
+    assert zoom.count() == 0
+    for key in ("Space", "Tab", "Space"):
+        keys.press(key)
+    assert tab.page.locator(".gd-zooming").count() == 1
+    assert zoom.count() == 0
+    assert opener.evaluate("opener => opener === document.activeElement")

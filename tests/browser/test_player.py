@@ -124,7 +124,7 @@ def test_letting_go_without_a_last_move_frees_the_axes_and_plays(open_tab):
 def test_a_zoom_survives_a_new_rate_but_not_new_data(open_tab):
     tab = open_tab(**PAUSED)
     window = "document.querySelectorAll('.gd-plot')[1]._fullLayout.xaxis.range"
-    tab.page.get_by_role("button", name="Zoom").nth(1).click()
+    tab.choose_tool(1, "Zoom")
     tab.page.mouse.move(*tab.pixel(1, 3, 2))
     tab.page.mouse.down()
     tab.page.mouse.move(*tab.pixel(1, 4.5, 4), steps=3)
@@ -154,7 +154,7 @@ def test_a_panel_saves_at_the_size_of_a_slide(open_tab):
     tab, saved = open_tab("?data=insurance"), {}
     for kind in ("PNG", "SVG"):
         with tab.page.expect_download() as download:
-            tab.page.get_by_role("button", name=f"Save as {kind}").first.click()
+            tab.choose_tool(0, f"Save as {kind}")
         saved[kind] = download.value.path().read_bytes()
     assert struct.unpack(">II", saved["PNG"][16:24]) == (2560, 1440)
     assert b"paid (thousand kronor)" in saved["SVG"]
