@@ -68,7 +68,12 @@ def _plain_source(module: str, statement: ast.stmt) -> str:
         fields = [ast.unparse(f.target) for f in statement.body if isinstance(f, ast.AnnAssign)]
         return f'{statement.name} = namedtuple("{statement.name}", "{" ".join(fields)}")'
     lines = _source(module).splitlines()[statement.lineno - 1 : statement.end_lineno]
-    text = _without_annotations("\n".join(lines))
+    return plain("\n".join(lines))
+
+
+def plain(source: str) -> str:
+    """Code without its annotations and doctests."""
+    text = _without_annotations(source)
     text = re.sub(r'\n\s*>>> .*?(?=\n *""")', "", text, flags=re.DOTALL)
     return re.sub(r'("""[^\n"]+)\n *"""', r'\1"""', text)  # a docstring that is one line now
 

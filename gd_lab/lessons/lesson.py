@@ -14,7 +14,7 @@ class Challenge:
     """A goal to reach from `settings`, by changing only the `controls`."""
 
     text: str
-    view: str  # "descend" or "features"
+    view: str  # "descend", "features" or "hand"
     settings: Settings
     controls: tuple[str, ...]
     solution: Settings
@@ -39,10 +39,10 @@ class Challenge:
 @dataclass(frozen=True)
 class Lesson:
     title: str
-    view: str  # "descend", "compare" or "features"
+    view: str  # "descend", "compare", "features" or "hand"
     settings: Settings
     question: str
-    options: tuple[str, ...]
+    options: tuple[str, ...]  # none where a line is fitted by hand
     answer: int  # the right option, counted from 0
     why: str
     source: str | None  # the dotted name of a function in gd_core

@@ -43,14 +43,16 @@ def read(path: Path) -> Lesson:
         raise InputError("It must be saved as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"It is not valid TOML: {error}.") from None
-    return _lesson(_checked(table, LESSON))
+    by_hand = table.get("view") == "hand"  # then a line is drawn, and no option is picked
+    keys = {key: LESSON[key] for key in LESSON if not (by_hand and key in ("options", "answer"))}
+    return _lesson(LESSON | _checked(table, keys))
 
 
 def _lesson(table: Table) -> Lesson:
     view, options = _view(table["view"] or "descend", "compare"), tuple(table["options"])
-    if not 2 <= len(set(options)) == len(options) <= 3:
+    if view != "hand" and not 2 <= len(set(options)) == len(options) <= 3:
         raise InputError("options must be 2 or 3 different answers.")
-    if table["answer"] not in options:
+    if options and table["answer"] not in options:
         raise InputError(f"answer must repeat one of the options, not “{table['answer']}”.")
     if source := migrated(table["source"]):
         code_of(source)
@@ -70,7 +72,7 @@ def _lesson(table: Table) -> Lesson:
         settings=_playable(settings, view),
         question=table["question"],
         options=options,
-        answer=options.index(table["answer"]),
+        answer=options.index(table["answer"]) if options else 0,
         why=table["why"],
         source=source or None,
         challenge=_challenge(_checked(table["challenge"], CHALLENGE, "challenge."), shared, view),
@@ -99,6 +101,8 @@ def _challenge(table: Table, shared: Settings, lesson_view: str) -> Challenge:
     changeable = ("rows", "noise", "degree", "holdout", *names_in("run"))
     if len(controls) > 3 or not set(controls) <= set(changeable):
         raise InputError(f"challenge.controls must be 1 to 3 out of: {', '.join(changeable)}.")
+    if view == "hand" and "start" not in controls:
+        raise InputError('With view = "hand", challenge.controls must include start.')
     settings = _laid_over(shared, table["settings"], tuple(TABLE), "challenge.settings")
     solution = _laid_over(settings, table["solution"], controls, "challenge.solution")
     goal = tuple(claims.parse(text, 1) for text in table["goal"])
@@ -124,7 +128,7 @@ def _checked(table: Table, model: Table, prefix: str = "") -> Table:
 
 
 def _view(view: str, *more: str) -> str:
-    views = ("descend", "features", *more)
+    views = ("descend", "features", "hand", *more)
     if view not in views:
         raise InputError(f"view must be one of {', '.join(views)}, not “{view}”.")
     return view
@@ -150,6 +154,8 @@ def _playable(settings: Settings, view: str) -> Settings:
         raise InputError(
             "A lesson cannot hold a file. It needs built-in data, a table, or one in GD_LAB_DATA."
         )
+    if view == "hand" and settings["solver"] == "svd":
+        raise InputError('view = "hand" needs a solver that has a start, which svd has not.')
     if view != "features" and (settings["degree"] > 1 or settings["holdout"]):
         raise InputError('degree and holdout need view = "features".')
     return settings

@@ -2,8 +2,10 @@
 
 import inspect
 import pkgutil
+import re
 
 from gd_lab.errors import InputError
+from gd_lab.export.core_source import plain
 
 # Lesson files are stored by teachers, so a name that one could hold must go on opening. Each key
 # is a module, a class or a function of format version 1, and its value is what does its job now.
@@ -60,6 +62,12 @@ def migrated(name: str) -> str:
     return name
 
 
+def _for_a_beginner(source: str) -> str:
+    """Without their annotations, the arguments fit on one line."""
+    spread = re.compile(r"(def \w+\()\n(.*?),?\n\):", re.DOTALL)
+    return spread.sub(lambda found: f"{found[1]}{' '.join(found[2].split())}):", plain(source))
+
+
 def code_of(name: str) -> str:
     """The source of a function in gd_core. A lesson can show, and import, nothing else."""
     parts = name.split(".")
@@ -67,7 +75,7 @@ def code_of(name: str) -> str:
         if parts[0] == "gd_core" and not any(part.startswith("__") for part in parts):
             found = pkgutil.resolve_name(name)
             if inspect.isfunction(found) and found.__module__.startswith("gd_core."):
-                return inspect.cleandoc("\n" + inspect.getsource(found))
+                return _for_a_beginner(inspect.cleandoc("\n" + inspect.getsource(found)))
     except (AttributeError, ImportError, ValueError):
         pass
     raise InputError(f"source must name a function in gd_core, like gd_core.decay, not “{name}”.")

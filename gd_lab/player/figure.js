@@ -1,7 +1,7 @@
 // One Plotly figure: drawn in full when it changes, and otherwise only moved.
 
 import { drawnTraces, movePoints } from "./plotly_internals.js";
-import { NOTHING, pointsAt } from "./scene.js";
+import { joined, NOTHING, pointsAt } from "./scene.js";
 
 /** @typedef {import("./scene.js").Numbers} Numbers */
 /** @typedef {{ink: string, family: string, size: number}} Style */
@@ -141,6 +141,8 @@ export class Figure {
   /** @param {{meta?: import("./scene.js").Meta, x: Numbers, y: Numbers, z: Numbers}} trace */
   points({ meta, x, y, z }) {
     if (!meta) return [x, y, z];
+    if (meta.track && meta.joins)
+      return joined(x, y, pointsAt(this.spec.tracks[meta.track], meta, this.frame));
     if (meta.track) return pointsAt(this.spec.tracks[meta.track], meta, this.frame);
     const mark = this.marks.tracks[meta.mark ?? ""];
     return mark ? pointsAt(mark, meta, this.marks.frame) : NOTHING;

@@ -27,6 +27,7 @@ export class Panel {
       this.title,
       this.key,
       this.host,
+      ...this.pointer.handles.sliders,
       tools,
     );
     this.labelled = "";
@@ -36,6 +37,7 @@ export class Panel {
   set(spec) {
     const figure = this.figure;
     if (spec.view !== figure.spec.view && !this.pointer.pressed) figure.zoomRanges = null;
+    this.pointer.handles.follow(spec);
     figure.spec = spec;
     this.host.setAttribute("aria-label", spec.summary);
     this.host.dataset.pointer = spec.pointer?.sets ?? "";

@@ -1,5 +1,6 @@
-// Clicking and dragging on a figure: to set the start, to move or add a point, or to pick a rate.
+// Clicking and dragging on a figure: to set the start or its line, to move or add a point, or to pick a rate.
 
+import { Handles } from "./handles.js";
 import { drawnAxes } from "./plotly_internals.js";
 
 /** @typedef {import("./scene.js").Edit} Edit */
@@ -13,12 +14,18 @@ export class Pointer {
   constructor(figure, listener) {
     this.figure = figure;
     this.listener = listener;
-    /** @type {{row: number, adds: boolean, box: DOMRect, x: number, y: number, moved: boolean} | null} While the button is down. */
+    /** @type {{row: number, adds: boolean, box: DOMRect, x: number, y: number, moved: boolean,
+     *   grabbed: number[], ends: import("./handles.js").End[]} | null} While the button is down. */
     this.pressed = null;
+    this.handles = new Handles(figure, listener);
     const plot = /** @type {HTMLElement} */ (figure.plot);
     plot.addEventListener("pointerdown", (event) => this.press(event), true);
     plot.addEventListener("pointermove", (event) => this.drag(event));
     plot.addEventListener("pointerup", (event) => this.release(event), true);
+    // A finger on the line moves it up and down, and must not scroll the page.
+    const hold = (/** @type {Event} */ event) =>
+      this.pressed?.grabbed.length && event.preventDefault();
+    plot.addEventListener("touchstart", hold, { capture: true, passive: false });
     // A finger that goes on to scroll the page has set nothing.
     plot.addEventListener("pointercancel", () => this.letGo()?.moved && listener.cancel());
   }
@@ -39,6 +46,7 @@ export class Pointer {
       away,
       xaxis,
       px,
+      py,
       x: valueAt(xaxis, px, this.figure.spec.pointer?.unit),
       y: valueAt(yaxis, py),
     };
@@ -48,8 +56,10 @@ export class Pointer {
   press(event) {
     const { spec, zooming, plot } = this.figure;
     if (!spec.pointer || zooming || event.button) return;
-    const { box, inside, away } = this.locate(event);
+    const { box, inside, away, px, py } = this.locate(event);
     if (!inside) return;
+    const [grabbed, ends] = [this.handles.grabbed(px, py), this.handles.ends];
+    if (spec.pointer.sets === "line" && !grabbed.length) return;
     const { x, y } = spec.traces[0];
     const gaps = spec.pointer.sets === "point" ? Array.from(x, (_, i) => away(x[i], y[i])) : [];
     const nearest = Math.min(...gaps);
@@ -57,9 +67,18 @@ export class Pointer {
     const coming = this.listener
       .unanswered()
       .map(({ setting, text }) => (setting === "point" ? parseInt(text, 10) + 1 : 0));
-    const adds = nearest >= REACH;
+    const adds = nearest >= REACH && !grabbed.length;
     const row = adds ? Math.max(gaps.length, ...coming) : gaps.indexOf(nearest);
-    this.pressed = { row, adds, box, x: event.clientX, y: event.clientY, moved: false };
+    this.pressed = {
+      row,
+      adds,
+      box,
+      x: event.clientX,
+      y: event.clientY,
+      moved: false,
+      grabbed,
+      ends,
+    };
     plot.setPointerCapture(event.pointerId);
   }
 
@@ -72,14 +91,14 @@ export class Pointer {
     )
       return;
     pressed.moved = true;
-    this.report(event, pressed.row, false);
+    this.report(event, pressed, false);
   }
 
   /** @param {PointerEvent} event */
   release(event) {
     const pressed = this.letGo();
     // A click on an existing point, with no drag, must not nudge it.
-    if (pressed?.adds || pressed?.moved) this.report(event, pressed.row, true);
+    if (pressed?.adds || pressed?.moved) this.report(event, pressed, true);
   }
 
   letGo() {
@@ -88,8 +107,11 @@ export class Pointer {
     return pressed;
   }
 
-  /** @param {PointerEvent} event @param {number} row @param {boolean} done */
-  report(event, row, done) {
+  /** @param {PointerEvent} event @param {NonNullable<Pointer["pressed"]>} pressed @param {boolean} done */
+  report(event, { row, grabbed, ends, y: from }, done) {
+    const phase = done ? "commit" : "move";
+    if (grabbed.length)
+      return this.handles.report(this.handles.shifted(ends, grabbed, event.clientY - from), phase);
     const { pointer, tracks } = this.figure.spec;
     const { x, y, xaxis, px } = this.locate(event);
     if (pointer?.track) {
@@ -99,7 +121,7 @@ export class Pointer {
       this.listener.pickRate(gaps.indexOf(Math.min(...gaps)));
     } else if (pointer) {
       const text = pointer.sets === "point" ? `${row},${x},${y}` : `${x},${y}`;
-      this.listener.change({ setting: pointer.sets, text }, done ? "commit" : "move");
+      this.listener.change({ setting: pointer.sets, text }, phase);
     }
   }
 }

@@ -3,8 +3,8 @@
 /**
  * @typedef {Float32Array | Float64Array | Uint8Array | Uint16Array | Uint32Array} Numbers
  * @typedef {{x: Numbers, y: Numbers, z?: Numbers, pick?: Numbers, points: number}} Track
- * @typedef {{track?: string, lag?: number, grow?: boolean, whole?: boolean, mark?: string}} Meta
- * @typedef {{sets: string, hint: string, unit?: number, track?: string}} PointerAction
+ * @typedef {{track?: string, lag?: number, grow?: boolean, whole?: boolean, joins?: boolean, mark?: string}} Meta
+ * @typedef {{sets: string, hint: string, unit?: number, handles?: number, track?: string}} PointerAction
  * @typedef {{title: string, summary: string, view: string, traces: any[], layout: any,
  *   tracks: Record<string, Track>, pointer: PointerAction | null, legend: any[]}} PanelSpec
  * @typedef {{color: string, symbol?: string, dash?: string}} Look
@@ -71,6 +71,19 @@ export function pointsAt(track, meta, frame) {
     if (pick) return Float64Array.from(pick, (i) => values[i]);
     return values.length === track.points ? values : values.subarray(from, to);
   });
+}
+
+/**
+ * Upright strokes from some points to a straight line, as it is drawn.
+ * @param {Numbers} x @param {Numbers} y @param {Numbers[]} line @returns {Numbers[]}
+ */
+export function joined(x, y, [[left, right], [from, to]]) {
+  const [xs, ys] = [0, 1].map(() => new Float64Array(3 * x.length).fill(Number.NaN));
+  for (let i = 0; i < x.length; i++) {
+    xs.set([x[i], x[i]], 3 * i);
+    ys.set([y[i], from + ((to - from) * (x[i] - left)) / (right - left)], 3 * i);
+  }
+  return [xs, ys];
 }
 
 /** The clock's reading in each frame. @param {Scene} scene */

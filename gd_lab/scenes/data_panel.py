@@ -10,6 +10,7 @@ from gd_lab.scenes.column_axis import column_axis
 from gd_lab.scenes.drawing import (
     INK,
     LOOKS,
+    PINK,
     axis,
     dots,
     escaped,
@@ -28,6 +29,8 @@ from gd_lab.text.numbers import counted
 
 DAY = 86_400_000  # Plotly counts dates in milliseconds
 TRAIL = (1, 2, 3, 5, 8, 12, 18, 27, 40)  # how many frames old each fading line is
+HANDLES = np.array([0.15, 0.85])  # where a line is held, as shares of the x axis
+MOST_RESIDUALS = 200  # that move with a line; more would hide the rows, and slow the frames
 RINGS_BUDGET = 60_000  # bytes, for the rows that are ringed in all frames together
 
 
@@ -35,7 +38,11 @@ class DataPanel:
     """Builds the panel: first the rows and the exact fit, then whatever guesses are added."""
 
     def __init__(
-        self, study: Study, start: Floats | None = None, problem: Problem | None = None
+        self,
+        study: Study,
+        start: Floats | None = None,
+        problem: Problem | None = None,
+        room: float = 0.1,
     ) -> None:
         self.study, self.problem = study, problem or study.problem
         data, rows = study.data, study.drawn
@@ -45,12 +52,15 @@ class DataPanel:
         curved = self.problem.degree > 1
         self.xs = np.linspace(self.x_window[0], self.x_window[1], 60 if curved else 2)
 
+        self.handle_xs = self.x_window[0] + HANDLES * np.ptp(self.x_window)
+
         low, high = float(y.min()), float(y.max())
         if start is not None:  # make room for the first guess, unless that squashes the data
-            guess, span = self.problem.features(study.x_span[:, None]) @ start, high - low
+            xs = np.r_[study.x_span, self.handle_xs]
+            guess, span = self.problem.features(xs[:, None]) @ start, high - low
             ends = guess[(guess > low - 1.5 * span) & (guess < high + 1.5 * span)]
             low, high = float(ends.min(initial=low)), float(ends.max(initial=high))
-        self.y_window = padded(low, high, 0.1)
+        self.y_window = padded(low, high, room)
 
         sampled = len(rows) < study.problem.m
         name = f"a random {len(rows):,} of {study.problem.m:,} rows" if sampled else ""
@@ -59,11 +69,14 @@ class DataPanel:
         exact = lines(INK, 1.5, "dash", "best fit", x=self.xs * self.unit)
         exact["y"] = self.heights(self.problem.exact)
         best = equation(study, study.problem.fit.theta)
+        self.rows_in_words = (
+            f"{counted(study.problem.m, 'row')} of {short(data.y_name)} against "
+            f"{short(data.x_names[0])}."
+        )
         self.panel = Panel(
             title=f"Each {'curve' if curved else 'line'} is one guess: ŷ = θ0 + θ1·x"
             + " + …" * curved,
-            summary=f"{counted(study.problem.m, 'row')} of {short(data.y_name)} against "
-            f"{short(data.x_names[0])}. The best fit is {best}.",
+            summary=f"{self.rows_in_words} The best fit is {best}.",
             view=digest(x, y),
             traces=[points, exact],
             layout=layout(self._x_axis(), column_axis(study.target, self.y_window)),
@@ -85,6 +98,19 @@ class DataPanel:
             faded = lines(line["line"]["color"], 1.5, opacity=0.5 * 0.8**age)
             self.panel.traces.append(faded | {"meta": follows(name, lag)})
         self.panel.traces.append(line | {"meta": follows(name)})
+
+    def hide_best_fit(self) -> None:
+        self.panel.traces = [each for each in self.panel.traces if each.get("name") != "best fit"]
+        self.panel.summary = self.rows_in_words
+
+    def add_residuals(self, name: str) -> None:
+        """Upright strokes from the rows to a moving line, wherever the player has drawn that."""
+        rows = self.study.drawn
+        rows = rows[:: -(-len(rows) // MOST_RESIDUALS)]
+        x, y = self.study.data.x[rows, 0] * self.unit, self.study.data.y[rows]
+        label = "residuals" + f" of {len(rows)} rows" * (len(rows) < self.problem.m)
+        meta = follows(name) | {"joins": True}
+        self.panel.traces.append(lines(PINK, 1, name=label, x=x, y=y, opacity=0.7, meta=meta))
 
     def add_rings(self, experiment: Experiment) -> None:
         """Ring the rows that each step drew."""
@@ -139,3 +165,24 @@ class DataPanel:
         if len(self.study.drawn) == self.problem.m and self.study.features[0].kind != "category":
             hint = "Drag a point, or click to add one"
             self.panel.pointer = {"sets": "point", "hint": hint, "unit": self.unit}
+
+    def allow_moving_line(self, theta: Floats, line: Json, hint: str) -> None:
+        """Draw the line of θ with two handles, which set the start. Points keep their own hint."""
+        x, y = self._handles(theta)
+        self.panel.traces += [
+            line | {"x": self.xs * self.unit, "y": self.heights(theta)},
+            dots(line["line"]["color"], 8 + 4 * line["line"]["width"], x=x * self.unit, y=y),
+        ]
+        pointer = self.panel.pointer or {"sets": "line", "hint": hint, "unit": self.unit}
+        self.panel.pointer = pointer | {"handles": len(self.panel.traces) - 1}
+
+    def _handles(self, theta: Floats) -> tuple[Floats, Floats]:
+        """A handle that would be out of view slides along the line, or else waits at the edge."""
+        low, high = padded(self.y_window[0], self.y_window[1], -0.015)
+        xs = np.linspace(self.x_window[0], self.x_window[1], 101)[2:-2]
+        ys = self.problem.features(xs[:, None]) @ theta
+        seen, x = xs[(low <= ys) & (ys <= high)], self.handle_xs
+        if len(seen) > 8:
+            x = x.clip(seen[0], seen[-1])
+            x = x if np.ptp(x) > np.ptp(seen) / 2 else seen[[0, -1]]
+        return x, (self.problem.features(x[:, None]) @ theta).clip(low, high)

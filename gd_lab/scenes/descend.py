@@ -12,6 +12,7 @@ from gd_lab.scenes.frames import Frames
 from gd_lab.scenes.scene import Json, Scene, choice, reading
 from gd_lab.settings import Settings
 
+GREY = "#8a8a8a"
 FAN = 20  # steps in the still view of the first lines
 
 
@@ -28,6 +29,8 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
     else:
         data.add_moving("line", record.path, lines(look.color, 3, name="this guess"), trail=True)
         data.add_rings(experiment)
+        if settings["residuals"]:
+            data.add_residuals("line")
         worked_step.add_residuals(experiment, data)
 
     bowl = BowlPanel(problem, [record.path[frames.overview]], equal=settings["equal"])
@@ -39,13 +42,15 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
         data.allow_moving_points()
     if live and moves:
         bowl.allow_setting_start()
+        start = lines(GREY, 1.5, "dot", "start" * (settings["lines"] != "first"))
+        data.allow_moving_line(record.path[0], start, "Drag the start by its handles")
 
     cost = CostPanel(problem, record.steps.astype(float), [record.costs[frames.overview]])
     cost.add_curve("cost", record.costs, look)
     cost.add_preview("cost", look)
 
     has_units = experiment.study.data.y_name != "y"  # then the cost, in their square, says little
-    views = ("lines", "equal", "surface") if moves else ("equal", "surface")
+    views = ("lines", "residuals", "equal", "surface") if moves else ("equal", "surface")
     return Scene(
         kind="descend",
         run=frames.run,

@@ -14,7 +14,7 @@ from gd_lab import lessons
 from gd_lab.errors import InputError
 from gd_lab.runs import race, rate_sweep
 from gd_lab.runs.experiment import Experiment
-from gd_lab.scenes import compare, descend, features, rates, stills
+from gd_lab.scenes import by_hand, compare, descend, features, rates, stills
 from gd_lab.scenes.scene import Scene
 from gd_lab.server.workbench import Workbench
 from gd_lab.settings import TABLE, Settings
@@ -29,13 +29,34 @@ class View:
 
 
 def entered(name: str, text: str, shown: Experiment | None) -> Any:
-    """The value of a setting that the player spells so. It gives a start as the bowl is drawn."""
+    """The value of a setting that the player spells so. It gives a start as the bowl is drawn,
+    or as "through x,y,x,y": the two handles of its line."""
+    if name == "start" and shown and text.startswith("through "):
+        return _line_through(TABLE[name].parse([text.removeprefix("through ")]) or (), shown)
     value = TABLE[name].parse([text])
     if name == "start" and value and shown and shown.problem.scale:
         if len(value) != shown.problem.d:
             raise InputError(f"start must have {shown.problem.d} numbers.")
         return tuple(float(f"{each:.10g}") for each in shown.problem.to_data(np.array(value)))
     return value
+
+
+def _line_through(handles: tuple[float, ...], shown: Experiment) -> tuple[float, ...]:
+    """The intercept and the slope, with no more digits than the picture can tell."""
+    if len(handles) != 4 or handles[0] == handles[2]:
+        raise InputError("A line needs two points, with different x.")
+    x1, y1, x2, y2 = handles
+
+    def rounded(value: float, unseen: float) -> float:
+        return float(f"{value:.{int(np.clip(np.log10(abs(value) / unseen + 1), 0, 15)) + 2}g}")
+
+    unseen = (float(np.ptp(shown.problem.y)) or 1) / 500
+    slope = (y2 - y1) / (x2 - x1)
+    if not np.isfinite(slope * x1 - y1):
+        raise InputError("That line is too steep.")
+    slope = rounded(slope, unseen / abs(x2 - x1))
+    intercept = rounded(y1 - slope * x1, unseen)
+    return tuple(TABLE["start"].parse([f"{intercept!r},{slope!r}"]))
 
 
 def stepping(settings: Settings) -> Settings:
@@ -89,6 +110,10 @@ def _features(bench: Workbench, settings: Settings, look: int | None) -> Scene:
     return features.scene(bench.closer(settings, _model_run(bench, settings), look), settings)
 
 
+def _by_hand(bench: Workbench, settings: Settings, look: int | None) -> Scene:
+    return by_hand.scene(_line_run(bench, settings), settings["best"])
+
+
 def _lesson_race(bench: Workbench, settings: Settings, look: int | None) -> Scene:
     """The runs are in the lesson's file, so the settings need only name it."""
     lesson = lessons.load()[0].get(settings["lesson"])
@@ -104,7 +129,8 @@ VIEWS = {
     "learning_rate": View(_stepping_run, _rates),
     "your_data": View(_line_run, _rows),
     "more_features": View(_model_run, _features),
-    # In a lesson the picture cannot be dragged, since only a challenge's controls may change it.
+    "lesson_hand": View(_line_run, _by_hand),
+    # These cannot be dragged, since only a challenge's controls may change the run.
     "lesson_descend": View(_line_run, partial(_descend, live=False)),
     "lesson_features": View(_model_run, _features),
     "lesson_compare": View(_line_run, _lesson_race),

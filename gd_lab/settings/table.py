@@ -157,6 +157,8 @@ _ROWS = (
     Setting("lines", "view", "Lines",
             _choice(moving="Moving line", first="First 20 steps", spaced="Ten lines"), "moving",
             "The moving line, or one of two still views."),
+    Setting("residuals", "view", "Residuals", Switch(), False,
+            "Join each row to the moving line."),
     Setting("equal", "view", "Equal axes", Switch(), False,
             "Draw both θ axes to one scale, so that right angles look right."),
     Setting("surface", "view", "3D", Switch(), False,
@@ -183,10 +185,14 @@ _ROWS = (
             "The option chosen at the lesson's question, counted from 0.", unset="none"),
     Setting("attempt", "view", "Attempt", Text(1000), None,
             "What has been changed in the lesson's challenge, as its own query string."),
+    Setting("drawn", "view", "Drawn line", Numbers("two numbers, like 9,-2", 2, 2), None,
+            "The line that was fitted by hand in a lesson, intercept first.", unset="none"),
+    Setting("best", "view", "Show the best fit", Switch(), False,
+            "Show the best fit beside a line that is fitted by hand."),
 )
 # fmt: on
 TABLE = {setting.name: setting for setting in _ROWS}
-LESSON_PROGRESS = ("stage", "guess", "attempt")
+LESSON_PROGRESS = ("stage", "guess", "attempt", "drawn", "best")
 PLANNED = tuple(entry.name for entry in fields(Plan))  # the settings that make up a Plan
 
 

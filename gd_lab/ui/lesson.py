@@ -13,14 +13,15 @@ from gd_lab.scenes import stills
 from gd_lab.server.views import VIEWS
 from gd_lab.settings import TABLE, Settings
 from gd_lab.settings.table import LESSON_PROGRESS
+from gd_lab.text.by_hand import how_close
 from gd_lab.text.names import short
-from gd_lab.ui import compute, controls, player, verdict
+from gd_lab.ui import compute, controls, lesson_progress, player, verdict
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import Attempt, Session
 
 
 def choose(session: Session) -> dict[str, Lesson]:
-    """List the lessons in the sidebar, and take up the chosen one where the URL says."""
+    """All lessons. The chosen one is taken up where the URL says."""
     found, broken = lessons.load()
     session.messages += broken
     name = session.settings["lesson"] or next(iter(found))
@@ -29,18 +30,29 @@ def choose(session: Session) -> dict[str, Lesson]:
         session.change("lesson", None)
         name = next(iter(found))
     _resume(session, name, found[name])
+    return found
+
+
+def list_all(session: Session, every: dict[str, Lesson]) -> None:
+    """In the sidebar. It comes after the stage, which may have just earned its tick."""
+    lesson_progress.keep(session)
     titles = {
-        each: escape_markdown(f"{i} · {found[each].title}") for i, each in enumerate(found, start=1)
+        each: escape_markdown(f"{i} · {every[each].title}")
+        + " ✓" * (each in session.progress.finished)
+        for i, each in enumerate(every, start=1)
     }
-    widget = controls.bind(session, "lesson", name, partial(session.change, "lesson")) or {}
+    take_up = partial(lesson_progress.take_up, session)
+    widget = controls.bind(session, "lesson", session.attempt.lesson, take_up) or {}
     if not session.presenting:
         st.sidebar.radio("Lessons", list(titles), format_func=titles.__getitem__, **widget)
-    return found
 
 
 def predict(session: Session, every: dict[str, Lesson]) -> None:
     attempt = session.attempt
     lesson = every[attempt.lesson]
+    if lesson.view == "hand":
+        _fit_by_hand(session, every)
+        return
 
     def answer(guess: int | None) -> None:
         _note(session, stage="answer", guess=guess)
@@ -57,6 +69,9 @@ def predict(session: Session, every: dict[str, Lesson]) -> None:
 
 def explain(session: Session, every: dict[str, Lesson]) -> None:
     lesson = every[session.attempt.lesson]
+    if lesson.view == "hand":
+        _descend_from_the_hand(session, every)
+        return
     leads = {None: "The answer:", lesson.answer: "✓ Right:"}
     lead = leads.get(session.attempt.guess, "✗ Not quite. The answer:")
     with verdict.headline(lead, f" {lesson.options[lesson.answer]}", [lesson.why]):
@@ -78,14 +93,50 @@ def challenge(session: Session, every: dict[str, Lesson]) -> None:
         run = VIEWS[view].main_run(bench, task.settings)
     session.rerun.main_run, attempt.resolved_plan = run, run.plan
     met, how = task.check(run, attempt.settings)
+    if met:
+        session.progress.finished.add(attempt.lesson)
     with verdict.headline("Challenge:", f" {task.text}", [f"{'✓' if met else '✗'} {how}"]):
         for name in task.controls:
             controls.control(attempt, name, help=None)
         st.button("Open in the lab", key="open", on_click=_open_in_lab, args=(session, task.view))
         _back_button(session, every)
         _onward_button(session, every, "Next lesson", "next", primary=met)
-    player.play(view, attempt.settings)
+    player.play(view, attempt.settings, attempt)
     _source(every[attempt.lesson])
+
+
+def _fit_by_hand(session: Session, every: dict[str, Lesson]) -> None:
+    lesson, best = every[session.attempt.lesson], session.settings["best"]
+    about = [f"Lesson: {lesson.title}.", "The cost is one number for all the line's misses."]
+    with verdict.headline("Your turn:", f" {lesson.question}", about):
+        go = partial(_note, session, stage="answer")
+        st.button("Let the computer do it", "reveal", on_click=go, type="primary")
+        with st.container(horizontal=True, width="content", wrap=False):
+            _back_button(session, every)
+            label = f"{'Hide' if best else 'Show'} the best fit"
+            st.button(
+                label, "best", on_click=partial(_note, session, best=not best), type="tertiary"
+            )
+    line = Attempt(
+        _with_drawn_line(session, lesson).changed(best=best),
+        save=lambda moved: _note(session, drawn=moved["start"]),
+    )
+    player.play("lesson_hand", line.settings, line)
+
+
+def _descend_from_the_hand(session: Session, every: dict[str, Lesson]) -> None:
+    lesson = every[session.attempt.lesson]
+    settings = _with_drawn_line(session, lesson).changed(residuals=True)
+    run = VIEWS["lesson_descend"].main_run(compute.workbench(), settings)
+    with verdict.headline(*how_close(run, bool(session.settings["drawn"])), [lesson.why]):
+        _back_button(session, every)
+        _onward_button(session, every, "Try the challenge", "challenge", primary=True)
+    player.play("lesson_descend", settings)
+    _source(lesson)
+
+
+def _with_drawn_line(session: Session, lesson: Lesson) -> Settings:
+    return lesson.settings.changed(start=session.settings["drawn"] or lesson.settings["start"])
 
 
 def _resume(session: Session, name: str, lesson: Lesson) -> None:
@@ -116,7 +167,7 @@ def _note(session: Session, **progress: object) -> None:
 def _go(session: Session, place: Place) -> None:
     name, stage = place
     if name != session.attempt.lesson:
-        session.change("lesson", name)
+        lesson_progress.take_up(session, name)
     session.adopt(session.settings.changed(lesson=name, stage=stage))
 
 
@@ -146,7 +197,7 @@ def _onward_button(
 def _source(lesson: Lesson) -> None:
     """Never under the question, since code and its comments can tell the answer."""
     if code := lesson.code():
-        with st.container(key="below"):
+        with st.container(key="below"), st.expander("Show the code"):
             st.markdown(
                 f"**The definition**, from {escape_markdown(lesson.source or '')}. "
                 "The lab may take a faster way to the same numbers."

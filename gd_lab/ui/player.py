@@ -12,21 +12,24 @@ from gd_lab.server import live_scenes, scene_route
 from gd_lab.server.views import VIEWS, entered
 from gd_lab.settings import TABLE, Settings
 from gd_lab.ui import compute
-from gd_lab.ui.session import Session, current_session
+from gd_lab.ui.session import Form, Session, current_session
 
 _component = st.components.v2.component("player", js=assets.loader(), isolate_styles=False)
 
 
-def play(view: str, settings: Settings) -> None:
-    """Show a view's scene, and tell the player how to ask the scene route for others like it."""
+def play(view: str, settings: Settings, form: Form | None = None) -> None:
+    """Show a view's scene, and tell the player how to ask the scene route for others like it.
+
+    A start that is set in the picture goes to the `form`, if there is one.
+    """
     session = current_session()
     scene_route.VISITORS[session.secret] = session
     source = {"view": view, "query": settings.query, "secret": session.secret}
     scene = live_scenes.encoded(view, compute.workbench(), settings)
-    show(scene, view, source=source, key=live_scenes.key_of(settings))
+    show(scene, view, form, source=source, key=live_scenes.key_of(settings))
 
 
-def show(scene: bytes, view: str = "descend", **labels: object) -> None:
+def show(scene: bytes, view: str = "descend", form: Form | None = None, **labels: object) -> None:
     """Without a `source` among the labels, the scene changes only with a rerun."""
     session = current_session()
     attempt = session.attempt
@@ -38,11 +41,11 @@ def show(scene: bytes, view: str = "descend", **labels: object) -> None:
         answered=session.answered,
         **labels,
     )
-    commit = partial(_commit, session, view, session.settings)
+    commit = partial(_commit, session, form or session, view, (form or session).settings)
     _component(key="player", data=data, on_request_change=commit)
 
 
-def _commit(session: Session, view: str, drawn: Settings) -> None:
+def _commit(session: Session, form: Form, view: str, drawn: Settings) -> None:
     """Streamlit may skip a message for a newer one, so each repeats what is still unanswered."""
     requests: list[dict[str, Any]] = st.session_state["player"].get("request") or []
     for request in requests:
@@ -53,6 +56,7 @@ def _commit(session: Session, view: str, drawn: Settings) -> None:
                 shown = (
                     VIEWS[view].main_run(compute.workbench(), drawn) if name == "start" else None
                 )
-                session.change(name, entered(name, str(request["text"]), shown))
+                changed = form if name == "start" else session
+                changed.change(name, entered(name, str(request["text"]), shown))
             except InputError as error:
                 session.messages.append(str(error))

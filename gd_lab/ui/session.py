@@ -66,6 +66,15 @@ class Attempt(Form):
 
 
 @dataclass
+class Progress:
+    """What the visitor has done in all lessons. A place is a query of `LESSON_PROGRESS`."""
+
+    finished: set[str] = field(default_factory=set)  # the lessons whose challenge has been met
+    places: dict[str, str] = field(default_factory=dict)  # by lesson, in this session
+    earlier: dict[str, str] | None = None  # those of other sessions, once the browser has told
+
+
+@dataclass
 class Rerun:
     """What the page has put on the screen this time, for the controls that are drawn after it."""
 
@@ -112,6 +121,7 @@ class Session(Form):
     tab: Tab = field(default_factory=Tab)
     link: Settings = field(default_factory=Settings)  # as the visitor's URL last gave them
     attempt: Attempt = field(default_factory=Attempt)
+    progress: Progress = field(default_factory=Progress)
     # The link's table and the class's files that were shown, each with the choices made for it.
     handed: dict[str, dict[str, Any]] = field(default_factory=dict)
     link_cache: Cache = field(default_factory=lambda: Cache(4 * MB))  # results on a link's table

@@ -125,10 +125,10 @@ def test_the_shared_link_restores_the_page_and_the_export_plays_offline(open_tab
 
 
 def test_a_pause_in_one_lesson_does_not_stop_the_next(open_tab):
-    tab = open_tab("lessons")
+    tab = open_tab("lessons?lesson=01-line-and-bowl")
     tab.redrawn(tab.page.locator(".st-key-option-0 button").click)
     tab.page.keyboard.press("End")
-    tab.redrawn(tab.page.get_by_text("5 · ").click)
+    tab.redrawn(tab.page.get_by_text("6 · ").click)
     tab.redrawn(tab.page.locator(".st-key-option-0 button").click)
     assert tab.attribute("state") == "playing"
 
@@ -159,7 +159,15 @@ def test_a_lesson_goes_from_prediction_to_the_free_lab(open_tab):
 
 def test_a_clicker_goes_through_a_lesson_to_the_next_and_back(open_tab):
     tab = open_tab("lessons?present=1")
-    path = ["Each point in the bowl", "The answer:", "Here is new data", "θ starts at (0, 0)"]
+    path = [
+        "Your turn",
+        "The first line cost",
+        "Drag the line until",
+        "Each point in the bowl",
+        "The answer:",
+        "Read an intercept",
+        "θ starts at (0, 0)",
+    ]
     for key, texts in [("PageDown", path[1:]), ("PageUp", path[-2::-1])]:
         for text in texts:
             tab.redrawn(partial(tab.page.keyboard.press, key))

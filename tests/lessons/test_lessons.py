@@ -48,7 +48,7 @@ def test_the_claims_hold_and_only_the_solution_meets_the_challenge(lesson):
 def test_every_number_in_why_is_a_claim_a_setting_or_the_answer(lesson):
     settings = [text for texts in lesson.settings.texts.values() for text in texts]
     checked = [claim.text for claim in lesson.claims]
-    backing = " ".join([*settings, *checked, lesson.options[lesson.answer]])
+    backing = " ".join([*settings, *checked, *lesson.options[lesson.answer :][:1]])
     said = ANY_NUMBER.findall(re.sub(r"(?<=\d),(?=\d{3})", "", lesson.why))
     assert set(map(float, said)) - {1} <= set(map(float, ANY_NUMBER.findall(backing)))
 
@@ -109,17 +109,22 @@ def test_a_question_is_the_same_whatever_the_run_goes_on_to_do(lesson):
     assert not re.search(rb"best fit|optimum|lower is better", plain)
 
 
+def test_the_code_has_no_annotations_or_doctests(lesson):
+    assert not re.search(r"->|>>>|: (Floats|float|int)|\(\n", (lesson.code() or "").split('"""')[0])
+    assert ">>>" not in (lesson.code() or "")
+
+
 def test_the_text_fits_a_projector(lesson):
     assert len(lesson.why) <= 300
     assert max(len(lesson.question), len(lesson.challenge.text)) <= 130
-    assert max(map(len, lesson.options)) <= 30
+    assert max(map(len, lesson.options), default=0) <= 30
 
 
 def test_a_teachers_lesson_takes_its_place_by_name(folder):
     write(folder, name="01-zzz")
     write(folder, name=BUILT_IN[-1])
     lessons, _ = load()
-    assert list(lessons) == [BUILT_IN[0], "01-zzz", *BUILT_IN[1:]]
+    assert list(lessons) == [*BUILT_IN[:2], "01-zzz", *BUILT_IN[2:]]
     mine = lessons[BUILT_IN[-1]]
     assert mine.options[mine.answer] == "Less than half of that"
     assert mine.code().startswith("def gradient(")

@@ -1,3 +1,4 @@
+import re
 from urllib.parse import urlencode
 
 import pytest
@@ -38,3 +39,27 @@ def test_a_bad_attempt_in_a_link_is_named_and_the_challenge_starts_afresh(page):
     assert "eta must be" in shown.error
     assert "Challenge:" in shown.text
     assert "attempt" not in shown.url
+
+
+def test_a_lesson_is_resumed_and_only_a_met_challenge_is_ticked(page):
+    shown = page("lesson=03-learning-rate&stage=challenge", "lessons")
+    assert "✓" not in "".join(shown.app.radio("lesson").options)
+    shown.type("try-eta", "0.33")
+    assert "Predict:" in shown.choose("lesson", "04-why-scale").text
+    assert [title[:1] for title in shown.app.radio("lesson").options if "✓" in title] == ["4"]
+    assert "Done" in shown.choose("lesson", "03-learning-rate").text
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("9,-2", "8.01 times the least"),
+        ("4,3.24", "% above the least"),
+        ("3.81,3.24", "as good as"),
+    ],
+)
+def test_the_computer_descends_from_the_drawn_line_and_says_how_close_it_was(page, line, said):
+    shown = page(f"lesson=00-fit-by-hand&drawn={line}", "lessons")
+    assert not re.search("best fit|optimum|least", str(shown.scene))
+    assert "optimum" in str(shown.press("Show the best fit").scene)
+    assert said in shown.press("Let the computer do it").text

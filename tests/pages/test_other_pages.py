@@ -37,8 +37,8 @@ def test_held_out_cost_is_drawn_beside_the_training_cost(page):
 def test_a_lesson_can_be_worked_through(page, name, lesson):
     shown = page(f"lesson={name}", "lessons")
     assert shown.scene["kind"] == "before"
-    shown.app.button(f"option-{lesson.answer}").click()
-    assert "✓ Right" in shown.run().text
+    shown.app.button(f"option-{lesson.answer}" if lesson.options else "reveal").click()
+    assert ("✓ Right" if lesson.options else "The first line cost") in shown.run().text
     assert "✗" in shown.press("Try the challenge").text
     for control in lesson.challenge.controls:
         value = lesson.challenge.solution.texts.get(control, [""])[0]
