@@ -167,14 +167,14 @@ class DataPanel:
             self.panel.pointer = {"sets": "point", "hint": hint, "unit": self.unit}
 
     def allow_moving_line(self, theta: Floats, line: Json, hint: str) -> None:
-        """Draw the line of θ with two handles, which set the start. Points keep their own hint."""
+        """Draw the line of θ with two handles, which set the start."""
         x, y = self._handles(theta)
         self.panel.traces += [
             line | {"x": self.xs * self.unit, "y": self.heights(theta)},
             dots(line["line"]["color"], 8 + 4 * line["line"]["width"], x=x * self.unit, y=y),
         ]
-        pointer = self.panel.pointer or {"sets": "line", "hint": hint, "unit": self.unit}
-        self.panel.pointer = pointer | {"handles": len(self.panel.traces) - 1}
+        pointer = self.panel.pointer or {"sets": "line", "unit": self.unit}
+        self.panel.pointer = pointer | {"hint": hint, "handles": len(self.panel.traces) - 1}
 
     def _handles(self, theta: Floats) -> tuple[Floats, Floats]:
         """A handle that would be out of view slides along the line, or else waits at the edge."""

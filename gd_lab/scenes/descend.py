@@ -43,7 +43,8 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
     if live and moves:
         bowl.allow_setting_start()
         start = lines(GREY, 1.5, "dot", "start" * (settings["lines"] != "first"))
-        data.allow_moving_line(record.path[0], start, "Drag the start by its handles")
+        hint = "Drag the start" + ", or drag or add a point" * bool(data.panel.pointer)
+        data.allow_moving_line(record.path[0], start, hint)
 
     cost = CostPanel(problem, record.steps.astype(float), [record.costs[frames.overview]])
     cost.add_curve("cost", record.costs, look)
@@ -51,6 +52,8 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
 
     has_units = experiment.study.data.y_name != "y"  # then the cost, in their square, says little
     views = ("lines", "residuals", "equal", "surface") if moves else ("equal", "surface")
+    if settings["lines"] != "moving":  # residuals follow the moving line
+        views = tuple(name for name in views if name != "residuals")
     return Scene(
         kind="descend",
         run=frames.run,

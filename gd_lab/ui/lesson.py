@@ -37,14 +37,16 @@ def list_all(session: Session, every: dict[str, Lesson]) -> None:
     """In the sidebar. It comes after the stage, which may have just earned its tick."""
     lesson_progress.keep(session)
     titles = {
-        each: escape_markdown(f"{i} · {every[each].title}")
-        + " ✓" * (each in session.progress.finished)
-        for i, each in enumerate(every, start=1)
+        each: escape_markdown(f"{i} · {every[each].title}") for i, each in enumerate(every, start=1)
     }
+    # Streamlit knows an option by its label, so a tick in that would lose the choice.
+    ticks = ["✓ Finished" * (each in session.progress.finished) for each in every]
     take_up = partial(lesson_progress.take_up, session)
     widget = controls.bind(session, "lesson", session.attempt.lesson, take_up) or {}
     if not session.presenting:
-        st.sidebar.radio("Lessons", list(titles), format_func=titles.__getitem__, **widget)
+        st.sidebar.radio(
+            "Lessons", list(titles), format_func=titles.__getitem__, captions=ticks, **widget
+        )
 
 
 def predict(session: Session, every: dict[str, Lesson]) -> None:

@@ -59,8 +59,9 @@ def test_grabbing_the_start_line_moves_no_point_and_keeps_the_datas_axes(open_ta
 def test_a_tick_and_a_place_outlast_the_visit(open_tab, server):
     tab = open_tab("lessons?lesson=00-fit-by-hand&stage=challenge")
     tab.type("try-start", "20,3.5")
-    tab.says("Fit it by hand ✓")
+    tab.says("✓ Finished")
     assert tab.ready().page.get_by_role("radio", name="Fit it by hand").is_checked()
     tab.page.goto(server.url + "lessons?lesson=02-one-step")
-    tab.page.get_by_text("Fit it by hand ✓").click()
+    tab.says("✓ Finished")
+    tab.page.get_by_text("1 · Fit it by hand").click()
     tab.says("Done")

@@ -43,10 +43,11 @@ def test_a_bad_attempt_in_a_link_is_named_and_the_challenge_starts_afresh(page):
 
 def test_a_lesson_is_resumed_and_only_a_met_challenge_is_ticked(page):
     shown = page("lesson=03-learning-rate&stage=challenge", "lessons")
-    assert "✓" not in "".join(shown.app.radio("lesson").options)
+    assert "✓" not in "".join(shown.app.radio("lesson").proto.captions)
     shown.type("try-eta", "0.33")
     assert "Predict:" in shown.choose("lesson", "04-why-scale").text
-    assert [title[:1] for title in shown.app.radio("lesson").options if "✓" in title] == ["4"]
+    ticks = zip(LESSONS, shown.app.radio("lesson").proto.captions, strict=True)
+    assert [name for name, tick in ticks if tick] == ["03-learning-rate"]
     assert "Done" in shown.choose("lesson", "03-learning-rate").text
 
 
