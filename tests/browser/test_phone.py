@@ -54,6 +54,11 @@ def test_a_tap_opens_each_page_with_its_plots_in_view(open_phone):
         assert_plots_in_view(tab)
 
 
+@pytest.mark.parametrize("path", ["more_features", "?preset=diverges"])
+def test_a_long_headline_leaves_both_plots_in_view(open_phone, path):
+    assert_plots_in_view(open_phone(path))
+
+
 def test_the_other_settings_open_under_the_page_and_not_over_it(open_phone):
     tab = open_phone("?preset=batch")
     tab.page.get_by_test_id("stExpandSidebarButton").tap()
