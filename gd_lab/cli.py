@@ -17,7 +17,7 @@ from gd_lab.text import summary
 if TYPE_CHECKING:
     from gd_lab.files import Table
 
-EXPORTED_VIEW = ("lines", "equal", "surface", "across", "up")  # these shape only an exported page
+EXPORTED_VIEW = ("lines", "equal", "surface", "linear", "across", "up")  # for an exported page
 FLAGS = (*names_in("data", "file", "run"), *EXPORTED_VIEW)
 
 

@@ -13,6 +13,10 @@ const CONFIG = {
   showAxisDragHandles: false,
 };
 const GRID = "rgba(128,128,128,0.16)";
+const [PAPER, DARK_PAPER] = ["rgba(255,255,255,", "rgba(14,17,23,"];
+
+/** @param {string} color As the browser computes it, or else a dark one. */
+const isLight = (color) => Number(color.match(/^rgba?\((\d+)/)?.[1]) > 128;
 
 export class Figure {
   /** @param {HTMLElement} host */
@@ -41,6 +45,7 @@ export class Figure {
     /** @type {string[]} In a drag, the points that each still trace was last given, as text. */
     this.placed = [];
     this.drawnView = "";
+    this.drawnRanges = "";
     this.zooming = false;
     this.axesFrozen = false; // during a drag the axes stay as they are, and only points move
     this.busy = false; // a 3D figure is slow to move, and skips frames
@@ -62,12 +67,13 @@ export class Figure {
     }
     const { clientWidth: width, clientHeight: height } = this.plot;
     const state = JSON.stringify(
-      [traces, layout, this.style, this.zoomRanges, this.zooming, width, height],
+      [traces, layout, this.style, this.zoomRanges, this.zooming, width, height, this.ranges],
       arraysAsText,
     );
     if (state === this.drawn || !width) return;
     const first = !this.drawn;
     [this.drawn, this.drawnView, this.placed] = [state, this.spec.view, []];
+    this.drawnRanges = String(this.ranges);
     if (layout.scene) window.gdAllTraces?.();
     window.Plotly.react(this.plot, { ...this.figure(width, height), config: CONFIG });
     if (!first) return;
@@ -75,6 +81,12 @@ export class Figure {
       if (Object.keys(change).some((key) => key.includes("axis.range"))) this.keepZoom();
       if (!this.spec.layout.scene) this.move();
     });
+  }
+
+  /** The ranges of x and y in this frame, where the view draws back to follow a run. */
+  get ranges() {
+    const { view } = this.spec.tracks;
+    return view ? pointsAt(view, {}, this.frame).map((range) => [...range]) : [];
   }
 
   /** Keep the axes as they are now, whatever Python sends next. */
@@ -89,6 +101,7 @@ export class Figure {
     const layout = themed(this.spec.layout, style);
     for (const name of layout.scene ? [] : ["xaxis", "yaxis"]) {
       const axis = layout[name];
+      axis.range = this.ranges[name === "xaxis" ? 0 : 1] ?? axis.range;
       axis.range = this.zoomRanges?.[name] ?? this.datesAsText(axis.range, name === "xaxis");
       const text = fitted(axis.title.text, name, (name === "xaxis" ? width : height) / size);
       axis.title = { text, font: { size }, standoff: size * (name === "xaxis" ? 0.3 : 0.5) };
@@ -124,7 +137,7 @@ export class Figure {
     });
     Object.assign(layout, {
       paper_bgcolor: clear,
-      plot_bgcolor: clear,
+      plot_bgcolor: layout.plot_bgcolor ?? clear,
       uirevision: layout.scene && this.spec.view,
     });
     if (!layout.scene) layout.dragmode = this.zooming && "zoom";
@@ -151,6 +164,7 @@ export class Figure {
   /** Put the moving traces at the current frame. With `all`, also those that show a whole track. */
   move(all = true) {
     if (!this.drawn) return;
+    if (!this.axesFrozen && this.drawnRanges !== String(this.ranges)) this.draw();
     const moving = [...this.spec.traces.entries()].filter(([i, trace]) =>
       trace.meta ? all || !trace.meta.whole : this.axesFrozen && this.hasMoved(i),
     );
@@ -163,9 +177,9 @@ export class Figure {
 
   /** Whether a drag has moved a still trace since this was last asked. @param {number} index */
   hasMoved(index) {
-    const { x, y, fill } = this.spec.traces[index];
+    const { x, y, fill, textfont } = this.spec.traces[index];
     // The same bowl keeps its contours. The new ones are cut for axes that are not on the screen.
-    if (fill && this.spec.view === this.drawnView && !this.placed[index]) return false;
+    if ((fill || textfont) && this.spec.view === this.drawnView && !this.placed[index]) return false;
     const before = this.placed[index];
     this.placed[index] = JSON.stringify([x, y], arraysAsText);
     return before !== this.placed[index];
@@ -194,6 +208,8 @@ export class Figure {
 /** A copy with the theme's ink, and with lines and markers that grow with the text. @param {any} value @param {Style} style @returns {any} */
 function themed(value, style, key = "") {
   if (key.endsWith("color") && value === "currentColor") return style.ink;
+  if (key.endsWith("color") && value.startsWith?.(PAPER) && isLight(style.ink))
+    return value.replace(PAPER, DARK_PAPER);
   if (key === "width" || key === "size") return (value * style.size) / 12;
   if (Array.isArray(value)) return [...value];
   if (value?.constructor !== Object) return value;

@@ -69,7 +69,8 @@ export class Player {
       ...this.panels.slice(0, scene.panels.length).map(({ root }) => root),
       ...(scene.explanation ? [this.explanation] : []),
     ];
-    if (scene.kind !== old?.kind) this.grid.replaceChildren(...cells);
+    if (scene.kind !== old?.kind || scene.panels.length !== old.panels.length)
+      this.grid.replaceChildren(...cells);
     if (scene.kind !== old?.kind) this.root.dataset.kind = scene.kind;
     const boardLines = scene.worked_steps?.by_step[1]?.lines?.length ?? 0;
     if (!scene.dragged) this.root.style.setProperty("--board-lines", String(boardLines));

@@ -3,7 +3,8 @@
 /**
  * @typedef {Float32Array | Float64Array | Uint8Array | Uint16Array | Uint32Array} Numbers
  * @typedef {{x: Numbers, y: Numbers, z?: Numbers, pick?: Numbers, points: number}} Track
- * @typedef {{track?: string, lag?: number, grow?: boolean, whole?: boolean, joins?: boolean, mark?: string}} Meta
+ * @typedef {{track?: string, lag?: number, grow?: boolean, until?: number, last?: number,
+ *   whole?: boolean, joins?: boolean, mark?: string}} Meta
  * @typedef {{sets: string, hint: string, unit?: number, handles?: number, track?: string}} PointerAction
  * @typedef {{title: string, summary: string, view: string, traces: any[], layout: any,
  *   tracks: Record<string, Track>, pointer: PointerAction | null, legend: any[]}} PanelSpec
@@ -63,9 +64,10 @@ export function decode(json) {
 export function pointsAt(track, meta, frame) {
   const columns = track.z ? [track.x, track.y, track.z] : [track.x, track.y];
   if (meta.whole) return columns;
-  const at = frame - (meta.lag ?? 0);
+  const at = Math.min(frame - (meta.lag ?? 0), meta.until ?? frame);
   if (at < 0) return NOTHING;
-  const [from, to] = [meta.grow ? 0 : at * track.points, (at + 1) * track.points];
+  const first = meta.grow ? Math.max(0, at - (meta.last ?? at)) : at;
+  const [from, to] = [first * track.points, (at + 1) * track.points];
   const pick = track.pick?.subarray(from, to);
   return columns.map((values) => {
     if (pick) return Float64Array.from(pick, (i) => values[i]);

@@ -4,6 +4,7 @@ import numpy as np
 
 from gd_core import Problem
 from gd_core.arrays import Floats
+from gd_lab.scenes import shading, surface, trail
 from gd_lab.scenes.drawing import (
     GOLD,
     INK,
@@ -13,13 +14,13 @@ from gd_lab.scenes.drawing import (
     escaped,
     follows,
     layout,
-    lines,
     track,
 )
 from gd_lab.scenes.scene import Json, Panel, digest
 from gd_lab.text.numbers import number, vector
 
-RINGS = np.array([0.03, 0.07, 0.13, 0.21, 0.31, 0.43, 0.57, 0.73, 0.91, 1.3, 1.9])  # relative radii
+# Radii, where the highest corner has 1. The last ones show when the view draws back.
+RINGS = np.array([0.04, 0.1, 0.17, 0.25, 0.34, 0.44, 0.55, 0.67, 0.8, 1.1, 1.7])
 
 
 class BowlPanel:
@@ -42,12 +43,14 @@ class BowlPanel:
             axis(escaped(name), side) for name, side in zip(self.names, self.window.T, strict=True)
         )
         self.panel = Panel(
-            title="Each point is one line; lower is better",
+            title="The cost of every line, as a bowl seen from above",
             summary=f"Contours of the cost over {' and '.join(self.names)}. The least cost, "
             f"{number(problem.least_cost)}, is at {vector(self.best)}.",
             view=digest(problem.bowl.identity, pair, equal),
             traces=self._contours(),
-            layout=layout(x, y | ({"scaleanchor": "x"} if equal else {})),
+            layout=layout(
+                x, y | ({"scaleanchor": "x"} if equal else {}), plot_bgcolor=shading.GROUND
+            ),
         )
 
     def _rise(self, points: Floats) -> Floats:
@@ -76,15 +79,16 @@ class BowlPanel:
         return window
 
     def _contours(self) -> list[Json]:
-        """Lines of equal cost, shaded more deeply towards the bottom."""
+        """Bands of equal cost, with some of their costs written on the way to the top corner."""
         (left, bottom), (right, top) = self.window
         corners = np.array([[left, bottom], [left, top], [right, bottom], [right, top]])
-        rises = self._rise(corners).max() * RINGS[::-1] ** 2
-        shading = {"fill": "toself", "fillcolor": "rgba(104,140,196,0.035)"}
-        return [
-            lines("rgba(128,138,156,0.6)", 1, x=x, y=y) | shading
-            for x, y in self.problem.bowl.contours(self.pair, self.window, rises)
-        ]
+        least, heights = self.problem.least_cost, self._rise(corners)
+        rises = shading.round_rises(least, heights.max() * RINGS[::-1] ** 2)
+        curves = self.problem.bowl.contours(self.pair, self.window, rises)
+        named = rises[:-2:2] if heights.max() > 0 else rises[:0]
+        ray = self.best + np.outer(np.linspace(0, 5, 200), corners[heights.argmax()] - self.best)
+        places = [np.interp(np.sqrt(named), np.sqrt(self._rise(ray)), side) for side in ray.T]
+        return [*shading.bands(curves), shading.values(np.column_stack(places), least + named)]
 
     def visible(self, path: Floats) -> Floats:
         """The two coefficients (2, …), with points far outside drawn in along their direction."""
@@ -102,9 +106,13 @@ class BowlPanel:
         )
 
     def add_path(self, name: str, path: Floats, look: Look, alone: bool = True) -> None:
-        self.panel.tracks[name] = track(*self.visible(path))
+        points = self.visible(path)
+        self.panel.tracks[name] = track(*points)
+        # In a race the view stays with the runs that are still in the bowl.
+        if alone and not self._rise(points.T[-1]) <= self._rise(self.start):
+            self.panel.tracks["view"] = trail.drawing_back(points.T, self.window)
         self.panel.traces += [
-            lines(look.color, 2, "solid" if alone else look.dash, meta=follows(name, grow=True)),
+            *trail.traces(name, points.T, self.window, look, "solid" if alone else look.dash),
             dots(look.color, 11, look.symbol, "now" if alone else "", meta=follows(name)),
         ]
         self.panel.summary += (
@@ -115,39 +123,15 @@ class BowlPanel:
         self.panel.pointer = {"sets": "start", "hint": "Click or drag to set the start"}
 
     def surface(self, path: Floats, look: Look) -> Panel:
-        """The same window in three dimensions, in place of the contours."""
-
-        def cost(points: Floats) -> Floats:
-            return self.problem.least_cost + self._rise(points)
-
-        def spot(trace: Json) -> Json:
-            trace["marker"]["size"] /= 2
-            return trace | {"type": "scatter3d"}
-
-        def at(point: Floats) -> Json:
-            return {"x": point[:1], "y": point[1:], "z": cost(point[None]) + lift}
-
-        xs, ys = np.linspace(self.window[0], self.window[1], 32).T
-        z = cost(np.stack(np.meshgrid(xs, ys), axis=-1))
-        lift = 0.01 * float(np.ptp(z))  # or the path would sink into the mesh
-        points = self.visible(path).T
-        titles = [*map(escaped, self.names), "cost"]
-        sides = [*self.window.T, np.array([z.min(), z.max() + 2 * lift])]
-        axes = {f"{a}axis": axis(t, side) for a, t, side in zip("xyz", titles, sides, strict=True)}
-        sheet = {"type": "surface", "x": xs, "y": ys, "z": z, "showscale": False, "opacity": 0.8}
-        shades = [[0, "#6f93c9"], [0.25, "#b5c7e4"], [1, "#e3e9f3"]]
-        camera = {"eye": {"x": -1.5, "y": 1.3, "z": 0.9}, "center": {"x": 0, "y": 0, "z": -0.25}}
-        return Panel(
-            "The same bowl in 3D; height is the cost",
-            self.panel.summary,
-            self.panel.view + "3d",
-            [
-                sheet | {"colorscale": shades, "hoverinfo": "skip", "showlegend": False},
-                spot(dots(INK, 10, name="start", **at(self.start))),
-                spot(dots(GOLD, 12, "diamond", "optimum", **at(self.best))),
-                lines(look.color, 5, type="scatter3d", meta=follows("path", grow=True)),
-                spot(dots(look.color, 12, name="now", meta=follows("path"))),
-            ],
-            {"scene": axes | {"camera": camera, "aspectratio": {"x": 1, "y": 1, "z": 0.7}}},
-            {"path": track(*points.T, z=cost(points) + lift)},
-        )
+        """The bowl in three dimensions, cut off along a contour a little above the start."""
+        least, points = self.problem.least_cost, self.visible(path)
+        heights = self._rise(points.T)
+        first = float(heights[0]) or self.problem.unit
+        rises = 1.2 * min(max(heights.max(), first), 4 * first) * np.linspace(1e-3, 1, 15) ** 2
+        curves = self.problem.bowl.contours(self.pair, self.window, rises)
+        if not curves:  # the cost is the same everywhere
+            return self.panel
+        x, y = np.stack(curves, axis=1)
+        mesh = np.array([x, y, least + rises[:, None] + 0 * x])
+        titles, route = [*map(escaped, self.names), "cost"], np.vstack([points, least + heights])
+        return surface.panel(self.panel, titles, mesh, route, np.r_[self.best, least], look)

@@ -33,7 +33,7 @@ def scene(runs: list[Experiment], settings: Settings, live: bool = True) -> Scen
     bowl.add_landmarks()
     label = {"steps": "step", "epochs": "epoch", "rows": "rows seen"}[clock]
     unit = race.counts_per_unit(problem, clock)
-    cost = CostPanel(problem, ticks.astype(float), curves, label, unit)
+    cost = CostPanel(problem, ticks.astype(float), curves, label, unit, settings["linear"])
     looks, names = _looks(runs), comparison.labels(runs)
     brief = len("".join(names)) < 36  # longer names fit only in the table
     # On screen these panels show no key, but a picture that is saved of one needs it.
@@ -59,7 +59,7 @@ def scene(runs: list[Experiment], settings: Settings, live: bool = True) -> Scen
         ticks=ticks,
         joined=race.joined(runs, clock, ticks),
         readout=readout,
-        choices=[choice(settings, name) for name in ("clock", "equal") if live],
+        choices=[choice(settings, name) for name in ("clock", "equal", "linear") if live],
         explanation={
             "title": "Where they end" if len(runs) < 6 else "",
             "table": comparison.results(runs),

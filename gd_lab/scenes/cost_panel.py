@@ -7,6 +7,7 @@ from gd_core.arrays import Floats
 from gd_lab.scenes.drawing import (
     INK,
     Look,
+    axis,
     clock_axis,
     dots,
     follows,
@@ -14,6 +15,7 @@ from gd_lab.scenes.drawing import (
     lines,
     log_axis,
     on_clock_axis,
+    padded,
     track,
 )
 from gd_lab.scenes.scene import Panel, digest
@@ -30,19 +32,24 @@ class CostPanel:
         curves: list[Floats],
         clock: str = "step",
         unit: float = 1,
+        linear: bool = False,
     ) -> None:
         every = np.concatenate(curves)
         first = max(float(curve[0]) for curve in curves)
         floor = min(problem.least_cost, float(every.min()))
         self.low = max(floor, 1e-12 * min(problem.unit, first or problem.unit))
         self.high = min(max(float(every.max()), 2 * self.low), 1e6 * max(first, problem.unit))
-        self.x = on_clock_axis(counts)
-        x_axis = clock_axis(f"{clock} (log scale)", float(counts[-1]), unit)
+        if linear:
+            self.x = counts / unit
+            x_axis = axis(clock, padded(0, max(float(counts[-1]), 1) / unit, 0.02))
+        else:
+            self.x = on_clock_axis(counts)
+            x_axis = clock_axis(f"{clock} (log scale)", float(counts[-1]), unit)
         least = np.full(2, max(problem.least_cost, self.low / 100))
         self.panel = Panel(
             title="The cost: how wrong each guess is",
             summary=f"The least possible cost is {number(problem.least_cost)}.",
-            view=digest(problem.bowl.identity, clock),
+            view=digest(problem.bowl.identity, clock, linear),
             traces=[lines(INK, 1, "dash", "least possible", x=np.array(x_axis["range"]), y=least)],
             layout=layout(x_axis, log_axis("cost", self.low, self.high)),
         )

@@ -46,12 +46,17 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
         hint = "Drag the start" + ", or drag or add a point" * bool(data.panel.pointer)
         data.allow_moving_line(record.path[0], start, hint)
 
-    cost = CostPanel(problem, record.steps.astype(float), [record.costs[frames.overview]])
+    cost = CostPanel(
+        problem,
+        record.steps.astype(float),
+        [record.costs[frames.overview]],
+        linear=settings["linear"],
+    )
     cost.add_curve("cost", record.costs, look)
     cost.add_preview("cost", look)
 
     has_units = experiment.study.data.y_name != "y"  # then the cost, in their square, says little
-    views = ("lines", "residuals", "equal", "surface") if moves else ("equal", "surface")
+    views = ("lines", "residuals", "equal", "surface", "linear") if moves else ("equal", "surface")
     if settings["lines"] != "moving":  # residuals follow the moving line
         views = tuple(name for name in views if name != "residuals")
     return Scene(

@@ -46,6 +46,11 @@ SPARE_LOOKS = (
 )
 
 
+def paper(opacity: float) -> str:
+    """The colour of the page. The player darkens it in a dark theme."""
+    return f"rgba(255,255,255,{opacity:.2f})"
+
+
 def escaped(text: str, most: int = 120) -> str:
     """A user's text, shortened, and escaped so that Plotly will not read it as markup.
 

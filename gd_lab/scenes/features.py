@@ -29,7 +29,7 @@ from gd_lab.scenes.drawing import (
     within_reach,
 )
 from gd_lab.scenes.frames import Frames
-from gd_lab.scenes.scene import Panel, Scene, digest, reading
+from gd_lab.scenes.scene import Panel, Scene, choice, digest, reading
 from gd_lab.settings import Settings
 from gd_lab.text.names import short
 from gd_lab.text.numbers import vector
@@ -43,7 +43,7 @@ def coefficient_names(study: Study) -> list[str]:
     return [f"θ{j} {term}" for j, term in enumerate(("intercept", *study.terms))]
 
 
-def scene(experiment: Experiment, settings: Settings) -> Scene:
+def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scene:
     record, problem = experiment.record, experiment.problem
     look, count = LOOKS[experiment.plan.solver], len(record.overview)
     # A frame holds the predictions, θ in two panels, and about fourteen other numbers.
@@ -60,7 +60,7 @@ def scene(experiment: Experiment, settings: Settings) -> Scene:
 
     held_out, costs = experiment.held_out_costs(path), record.costs[shown]
     curves = [curve[overview] for curve in (costs, held_out) if curve is not None]
-    cost = CostPanel(problem, steps.astype(float), curves)
+    cost = CostPanel(problem, steps.astype(float), curves, linear=settings["linear"])
     cost.add_curve("cost", costs, look, "" if held_out is None else "training cost")
     cost.add_preview("cost", look)
     readings = readout(experiment, shown) + score_readings(experiment, shown)
@@ -82,6 +82,7 @@ def scene(experiment: Experiment, settings: Settings) -> Scene:
         steps=steps,
         times=frames.times(fitted, bowl.panel),
         readout=readings,
+        choices=[choice(settings, "linear")] if live else [],
     )
 
 

@@ -17,6 +17,7 @@ from gd_lab.scenes.drawing import (
     lines,
     log_axis,
     on_clock_axis,
+    paper,
     track,
 )
 from gd_lab.scenes.scene import Panel, Scene, choice, digest, reading
@@ -39,6 +40,7 @@ def scene(experiment: Experiment, swept: RateSweep, settings: Settings) -> Scene
     x, y = bowl.visible(swept.paths)
     bowl.panel.tracks["path"] = track(x, y, len(swept.steps))
     bowl.panel.traces += [
+        lines(paper(0.85), 4.5, meta=follows("path")),
         lines(look.color, meta=follows("path")),
         dots(look.color, 6, look.symbol, "steps", meta=follows("path")),
     ]
@@ -51,7 +53,7 @@ def scene(experiment: Experiment, swept: RateSweep, settings: Settings) -> Scene
         panels=[
             bowl.panel,
             _final_costs(experiment, swept, label),
-            _schedule(experiment, swept, label),
+            *([] if plan.is_steady else [_schedule(experiment, swept, label)]),
         ],
         steps=np.arange(len(etas)),
         times=np.arange(len(etas)) / 20,

@@ -49,6 +49,10 @@ PRESETS = {
         start=(1.9471694, 0.6742761),
     ),
     "too-slow": _preset("Failure: too slow", schedule="constant", eta=0.001, epochs=200),
-    "zigzag": _preset("Failure: it zigzags", schedule="constant", eta=0.44, epochs=60),
-    "diverges": _preset("Failure: it diverges", schedule="constant", eta=0.47, epochs=40),
+    "zigzag": _preset(
+        "Failure: it zigzags", schedule="constant", eta=0.44, epochs=60, start=(0.5, 4.5)
+    ),
+    "diverges": _preset(
+        "Failure: it diverges", schedule="constant", eta=0.47, epochs=40, start=(1.0, 5.0)
+    ),
 }

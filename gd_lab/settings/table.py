@@ -163,6 +163,8 @@ _ROWS = (
             "Draw both θ axes to one scale, so that right angles look right."),
     Setting("surface", "view", "3D", Switch(), False,
             "Show the cost as a surface."),
+    Setting("linear", "view", "Linear steps", Switch(), False,
+            "Space the steps of the cost curve evenly, instead of on a log scale."),
     Setting("at", "view", "Predict at", Text(), (),
             "The x to predict at. With several x columns, one for each.", most=MAX_FEATURES),
     Setting("clock", "view", "Clock",

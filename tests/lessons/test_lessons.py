@@ -106,7 +106,7 @@ def test_a_question_is_the_same_whatever_the_run_goes_on_to_do(lesson):
 
     plain = shown(epochs=1)
     assert plain == shown(epochs=30, lines="first") == shown(epochs=9, lines="spaced", surface=True)
-    assert not re.search(rb"best fit|optimum|lower is better", plain)
+    assert not re.search(rb"best fit|optimum|seen from above", plain)
 
 
 def test_the_code_has_no_annotations_or_doctests(lesson):
