@@ -19,7 +19,7 @@ EVERY_STEP = 5000  # a page has no server to ask for steps, so it holds them all
 def as_page(experiment: Experiment, view: Settings) -> bytes:
     experiment = with_every_step(experiment, EVERY_STEP)
     if experiment.problem.d > 2 or experiment.study.held_out:
-        scene = features.scene(experiment, view)
+        scene = features.scene(experiment, view, live=False)
     else:
         scene = descend.scene(experiment, view, live=False)
     outcome, rest = sentences.verdict(experiment)

@@ -13,7 +13,7 @@ const CONFIG = {
   showAxisDragHandles: false,
 };
 const GRID = "rgba(128,128,128,0.16)";
-const [PAPER, DARK_PAPER] = ["rgba(255,255,255,", "rgba(14,17,23,"];
+const [PAPER, DARK_PAPER] = ["rgba(255,255,255,", "rgba(24,24,23,"];
 
 /** @param {string} color As the browser computes it, or else a dark one. */
 const isLight = (color) => Number(color.match(/^rgba?\((\d+)/)?.[1]) > 128;
@@ -179,7 +179,8 @@ export class Figure {
   hasMoved(index) {
     const { x, y, fill, textfont } = this.spec.traces[index];
     // The same bowl keeps its contours. The new ones are cut for axes that are not on the screen.
-    if ((fill || textfont) && this.spec.view === this.drawnView && !this.placed[index]) return false;
+    if ((fill || textfont) && this.spec.view === this.drawnView && !this.placed[index])
+      return false;
     const before = this.placed[index];
     this.placed[index] = JSON.stringify([x, y], arraysAsText);
     return before !== this.placed[index];

@@ -79,14 +79,18 @@ class BowlPanel:
         return window
 
     def _contours(self) -> list[Json]:
-        """Bands of equal cost, with some of their costs written on the way to the top corner."""
+        """Bands of equal cost, with some of their costs written on them."""
         (left, bottom), (right, top) = self.window
         corners = np.array([[left, bottom], [left, top], [right, bottom], [right, top]])
         least, heights = self.problem.least_cost, self._rise(corners)
         rises = shading.round_rises(least, heights.max() * RINGS[::-1] ** 2)
         curves = self.problem.bowl.contours(self.pair, self.window, rises)
-        named = rises[:-2:2] if heights.max() > 0 else rises[:0]
-        ray = self.best + np.outer(np.linspace(0, 5, 200), corners[heights.argmax()] - self.best)
+        named = rises[:-1:2] if heights.max() > 0 else rises[:0]
+        # Straight to the edge where the ground is highest, since paths tend to run diagonally.
+        ways = np.vstack([np.diag(corner - self.best) for corner in self.window])
+        ray = self.best + np.outer(
+            np.linspace(0, 9, 200), ways[self._rise(self.best + ways).argmax()]
+        )
         places = [np.interp(np.sqrt(named), np.sqrt(self._rise(ray)), side) for side in ray.T]
         return [*shading.bands(curves), shading.values(np.column_stack(places), least + named)]
 

@@ -40,7 +40,7 @@ def scene(experiment: Experiment, swept: RateSweep, settings: Settings) -> Scene
     x, y = bowl.visible(swept.paths)
     bowl.panel.tracks["path"] = track(x, y, len(swept.steps))
     bowl.panel.traces += [
-        lines(paper(0.85), 4.5, meta=follows("path")),
+        lines(paper(0.6), 4.5, meta=follows("path")),
         lines(look.color, meta=follows("path")),
         dots(look.color, 6, look.symbol, "steps", meta=follows("path")),
     ]

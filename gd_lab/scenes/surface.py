@@ -25,7 +25,7 @@ def panel(
         return dict(zip("xyz", points, strict=True))
 
     rings = np.array([with_gaps(each[2::2]) for each in mesh]) + lift / 3
-    sheet = {"type": "surface", "colorscale": SHADES, "showscale": False, "opacity": 0.7}
+    sheet = {"type": "surface", "colorscale": SHADES, "showscale": False, "opacity": 0.55}
     sides = np.column_stack([low - 0.03 * size, high + 0.03 * size])
     axes = {f"{a}axis": axis(t, side) for a, t, side in zip("xyz", titles, sides, strict=True)}
     return Panel(
@@ -52,6 +52,6 @@ def _camera(rim: Floats, size: Floats) -> Json:
     """From above, and mostly across the valley, whose length then spans the panel."""
     offsets = (rim - rim.mean(axis=1, keepdims=True)) / size[:2, None]
     x, y = offsets[:, np.hypot(*offsets).argmax()]
-    angle = np.arctan2(y, x) % np.pi + np.pi / 2 + 0.35
-    eye = {"x": float(1.25 * np.cos(angle)), "y": float(1.25 * np.sin(angle)), "z": 0.85}
-    return {"eye": eye, "center": {"x": 0, "y": 0, "z": -0.17}}
+    angle = np.arctan2(y, x) % np.pi + np.pi / 2 + 0.2
+    eye = {"x": float(1.3 * np.cos(angle)), "y": float(1.3 * np.sin(angle)), "z": 0.95}
+    return {"eye": eye, "center": {"x": 0, "y": 0, "z": -0.22}}

@@ -23,15 +23,15 @@ def traces(name: str, points: Floats, window: Floats, look: Look, dash: str) -> 
     marked = so_far | {"until": int(apart.max(initial=-1)) + 1}
     if _retraces(hops):
         old, recent, new = so_far | {"last": MARKED}, so_far | {"last": 8}, so_far | {"last": 3}
-        marked = recent
+        edge, marked = old, recent
     else:
         old = recent = so_far | {"until": 0}
-        new = so_far
+        edge = new = so_far
     return [
-        lines(paper(0.85), 4.5, meta=new),  # an edge, so that the colour shows on high ground
-        lines(look.color, 1, opacity=0.4, meta=old),
-        lines(look.color, 1.5, dash, opacity=0.7, meta=recent),
-        lines(look.color, 2.2, dash, meta=new),
+        lines(paper(0.6), 4.5, meta=edge),  # an edge, so that the colour shows on high ground
+        lines(look.color, 1.2, opacity=0.55, meta=old),
+        lines(look.color, 1.7, dash, opacity=0.75, meta=recent),
+        lines(look.color, 2.5, dash, meta=new),
         dots(look.color, 6.5, look.symbol, meta=marked),
     ]
 

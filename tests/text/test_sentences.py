@@ -48,7 +48,7 @@ def test_the_recipe_gives_the_length_that_was_run(query, said):
 @pytest.mark.parametrize(
     "query, label",
     [
-        ("preset=diverges", "Fix: η = 0.11, 760 epochs"),
+        ("preset=diverges", "Fix: η = 0.11, 850 epochs"),
         ("rule=momentum&epochs=20", "Fix: 470 epochs"),
         ("solver=minibatch&eta=0.2&batch=99&epochs=100", "Fix: draw with replacement"),
         ("degree=10", "Fix: use SVD"),
