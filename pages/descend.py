@@ -9,7 +9,7 @@ from gd_lab.ui.session import current_session
 session = current_session()
 run = compute.main_run(session.settings)
 
-verdict.show(run, sentences.left_out(session.settings))
+verdict.show(run, sentences.left_out(session.settings), welcome=True)
 player.play("descend", session.settings)
 
 with st.container(key="below", horizontal=True, gap="large"):

@@ -23,12 +23,13 @@ run = compute.main_run(session.settings, straight=False)
 with row:
     model_controls.choose_slice(session, run.study)
 
-verdict.show(run, conditioning.described(run.study))
+verdict.show(run, conditioning.nearly_alike(run.study))
 player.play("more_features", session.settings)
 
 with st.container(key="below"):
     result_tables.scores(run)
     result_tables.coefficients(run)
+    st.caption(conditioning.condition(run.study))
     predictions.draw(session, run)
     if table := compute.table(session.settings):
         left_out.show(session, run.study, table)

@@ -147,7 +147,7 @@ def ill_conditioned(case: Case) -> Numbers:
     )
     if needed <= LONGEST_STEPS:
         return None
-    return {"condition": case.standardised.bowl.narrowness, "needed": needed}
+    return {"needed": needed}
 
 
 def dies_out(case: Case) -> Numbers:
@@ -182,7 +182,7 @@ def narrow_valley(case: Case) -> Numbers:
     crawls = 2 * halfway >= end >= halfway * CRAWLING ** (run.steps - run.steps // 2)
     if not (case.narrow and crawls and case.on_the_floor):
         return None
-    numbers = {"condition": case.problem.bowl.narrowness}
+    numbers: dict[str, float] = {}
     if len(fit.theta) == 2 and fit.theta.all():
         intercept_off, slope_off = np.abs(run.theta / fit.theta - 1)
         if slope_off < min(0.02, intercept_off / 3):

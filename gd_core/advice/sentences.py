@@ -63,8 +63,8 @@ SENTENCES: dict[str, tuple[str, ...]] = {
         "much nearer.",
     ),
     "ill_conditioned": (
-        "The columns are so nearly alike that the valley stays narrow even when standardised "
-        "(condition number {condition}). At the best rate, plain descent would need "
+        "The columns are so nearly alike that the valley stays narrow even when standardised. "
+        "At the best rate, plain descent would need "
         "{needed:about}. SVD solves it directly.",
     ),
     "dies_out": (
@@ -79,10 +79,9 @@ SENTENCES: dict[str, tuple[str, ...]] = {
         "The rate η = {eta} is too small, so θ moves too slowly.",
     ),
     "narrow_valley": (
-        "The valley is long and narrow (condition number {condition}), so the slope has nearly "
+        "The valley is long and narrow, so the slope has nearly "
         "settled while the intercept crawls: it is {intercept}, and the optimum is {best}.",
-        "The valley is long and narrow (condition number {condition}), and θ crawls along its "
-        "floor.",
+        "The valley is long and narrow, and θ crawls along its floor.",
     ),
     "too_short": (
         "It was still on its way when tol = {tol} stopped it. It needs {needed:about}.",
@@ -93,7 +92,7 @@ SENTENCES: dict[str, tuple[str, ...]] = {
     "unsettled": ("After {steps:step}, θ has not settled at the optimum.",),
     # This goes before a cause.
     "slope_off": (
-        "The cost is near its least, but θ{j} is {slope}, and the optimum is {best}.",
+        "The cost is near its least, but slope {j} is {slope}, and the optimum is {best}.",
         "The cost is near its least, but the slope is {slope}, and the optimum is {best}.",
         "The cost is near its least, but the slopes are still off.",
     ),

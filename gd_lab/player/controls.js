@@ -136,7 +136,7 @@ export class Controls {
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 
 /** @param {number} value @param {number} digits 0 for a count */
-function formatted(value, digits) {
+export function formatted(value, digits) {
   if (Number.isNaN(value)) return "–";
   const size = Math.abs(value);
   const extreme = size >= 1e8 || (size > 0 && size < 1e-4);

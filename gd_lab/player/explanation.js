@@ -1,11 +1,28 @@
-// The text beside the figures: a title, a table and a few lines.
+// The text beside the figures: a title, sums, a table and a few lines.
 
 import { element, swatch } from "./dom.js";
 
-/** @param {import("./scene.js").Explanation} explanation @returns {Node[]} */
-export function explanationNodes({ title, table, swatches, lines, hint }) {
+/**
+ * @param {import("./scene.js").Explanation} explanation
+ * @param {[Text, number][]} gaps Is given each place for a number, and which number goes there.
+ * @returns {Node[]}
+ */
+export function explanationNodes({ title, sums, table, swatches, lines, hint }, gaps) {
+  /** @param {import("./scene.js").Piece} piece @returns {Node | string} */
+  const typeset = (piece) => {
+    if (typeof piece === "string") return piece;
+    if ("over" in piece) return fraction(piece.over);
+    const gap = new Text();
+    gaps.push([gap, piece.number]);
+    return gap;
+  };
   /** @type {Node[]} */
   const parts = [element("div", { class: "gd-title" }, title)];
+  if (sums) {
+    /** @param {import("./scene.js").Piece[]} row */
+    const sum = (row) => element("div", {}, ...row.map((p) => element("span", {}, typeset(p))));
+    parts.push(element("div", { class: "gd-sums" }, ...sums.map(sum)));
+  }
   if (table) {
     const [head, ...body] = table;
     const heading = element("tr", {}, ...head.map((text) => element("th", { scope: "col" }, text)));
@@ -16,7 +33,14 @@ export function explanationNodes({ title, table, swatches, lines, hint }) {
     });
     parts.push(element("table", {}, element("thead", {}, heading), element("tbody", {}, ...rows)));
   }
-  parts.push(...(lines ?? []).map((text) => element("div", { class: "gd-line" }, text)));
+  for (const line of lines ?? [])
+    parts.push(element("div", { class: "gd-line" }, ...[line].flat().map(typeset)));
   if (hint) parts.push(element("div", { class: "gd-line gd-hint" }, hint));
   return parts;
+}
+
+/** @param {string[]} over The top and the bottom. */
+function fraction([top, bottom]) {
+  const attributes = { class: "gd-fraction", role: "math", "aria-label": `${top} over ${bottom}` };
+  return element("span", attributes, element("span", {}, top), element("span", {}, bottom));
 }

@@ -7,6 +7,8 @@ import { playEarly } from "./player.js";
 
 /** @type {Record<string, string>} By the last part of the path. Their headlines have one height. */
 const VIEWS = { "": "descend", compare: "compare" };
+/** @type {Record<string, string>} What a bare address opens on, as in ui/page_table.py. */
+const OPENINGS = { descend: "preset=first" };
 const NARROWEST = 1000; // px; below it, a headline may take more lines
 
 /** The choices that Streamlit remembers for this browser. @param {string} start Of their keys. */
@@ -22,7 +24,7 @@ async function start() {
   if (!view || innerWidth < NARROWEST || !usualSidebar || !usualPage) return;
   if (link.get("data") === "file") return;
 
-  const source = { view, query: location.search.slice(1) };
+  const source = { view, query: location.search.slice(1) || (OPENINGS[view] ?? "") };
   const [json] = await Promise.all([post(source), window.gdPlotly, window.gdStyle]);
   if (!json || window.gdPlayer) return; // Streamlit was first
   const stage = element("div", { class: "gd-early" });

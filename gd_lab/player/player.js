@@ -1,6 +1,6 @@
 // Plays a scene: one clock, and panels that follow it. All numbers come from Python.
 
-import { Controls } from "./controls.js";
+import { Controls, formatted } from "./controls.js";
 import { element } from "./dom.js";
 import { explanationNodes } from "./explanation.js";
 import { listen } from "./keys.js";
@@ -38,6 +38,9 @@ export class Player {
       "aria-label": "Explanation",
       tabindex: "0",
     });
+    /** @type {[Text, number][]} Where the explanation shows which of the scene's numbers. */
+    this.gaps = [];
+    this.narration = element("div", { class: "gd-narration" });
     this.grid = element("div", { class: "gd-grid" });
     const attributes = {
       class: "gd-player",
@@ -45,7 +48,14 @@ export class Player {
       role: "group",
       "aria-label": "Player",
     };
-    this.root = element("div", attributes, this.grid, this.controls.root, listen(this));
+    this.root = element(
+      "div",
+      attributes,
+      this.narration,
+      this.grid,
+      this.controls.root,
+      listen(this),
+    );
     this.controls.placeChoices();
     this.resizing = new ResizeObserver(() => this.scene && this.root.isConnected && this.draw());
     addEventListener("resize", () => this.scene && this.root.isConnected && this.draw());
@@ -76,6 +86,7 @@ export class Player {
     if (!scene.dragged) this.root.style.setProperty("--board-lines", String(boardLines));
     for (const [i, spec] of scene.panels.entries()) this.panels[i].set(spec);
     this.controls.set(scene);
+    this.narration.hidden = !scene.narration;
 
     const last = scene.steps.length - 1;
     for (const figure of this.figures) figure.axesFrozen = Boolean(scene.dragged);
@@ -161,8 +172,14 @@ export class Player {
       explanation &&
       explanation !== this.explained &&
       JSON.stringify(explanation) !== JSON.stringify(this.explained)
-    )
-      this.explanation.replaceChildren(...explanationNodes(explanation));
+    ) {
+      this.gaps = [];
+      this.explanation.replaceChildren(...explanationNodes(explanation, this.gaps));
+    }
+    for (const [gap, i] of explanation ? this.gaps : [])
+      gap.data = formatted(scene.numbers[i].values[frame], scene.numbers[i].digits);
+    const sentence = scene.narration?.sentences[scene.narration.which[frame]] ?? "";
+    if (sentence !== this.narration.textContent) this.narration.textContent = sentence;
     this.explained = explanation;
     this.root.classList.toggle("gd-worked-step", workedStep?.frame !== undefined);
     for (const figure of this.figures) {

@@ -8,8 +8,10 @@
  * @typedef {{sets: string, hint: string, unit?: number, handles?: number, track?: string}} PointerAction
  * @typedef {{title: string, summary: string, view: string, traces: any[], layout: any,
  *   tracks: Record<string, Track>, pointer: PointerAction | null, legend: any[]}} PanelSpec
+ * @typedef {string | {over: string[]} | {number: number}} Piece Text, a fraction, or a gap.
  * @typedef {{color: string, symbol?: string, dash?: string}} Look
- * @typedef {{title: string, lines?: string[], table?: string[][], swatches?: Look[],
+ * @typedef {{title: string, lines?: (string | Piece[])[], sums?: Piece[][],
+ *   table?: string[][], swatches?: Look[],
  *   hint?: string, frame?: number}} Explanation
  * @typedef {{by_step: Record<string, Explanation>, marks: Record<string, Track>}} WorkedSteps
  * @typedef {{label: string, values: Numbers, digits: number, after: string}} Reading
@@ -20,6 +22,7 @@
  * @typedef {{id: string, kind: string, run: string, panels: PanelSpec[], steps: Numbers,
  *   times: Numbers, readout: Reading[], choices: Choice[], explanation: Explanation | null,
  *   worked_steps: WorkedSteps | null, rate_slider: RateSlider | null,
+ *   numbers: Reading[], narration: {sentences: string[], which: Numbers} | null,
  *   ticks: Numbers | null, joined: Numbers | null} & Labels} Scene
  * @typedef {object} Labels What is added to a scene on its way to the player.
  * @property {boolean} [presented] On a projector.

@@ -18,6 +18,7 @@ from gd_lab.scenes.drawing import (
 )
 from gd_lab.scenes.scene import Json, Panel, digest
 from gd_lab.text.numbers import number, vector
+from gd_lab.text.symbols import coefficient
 
 # Radii, where the highest corner has 1. The last ones show when the view draws back.
 RINGS = np.array([0.04, 0.1, 0.17, 0.25, 0.34, 0.44, 0.55, 0.67, 0.8, 1.1, 1.7])
@@ -31,7 +32,7 @@ class BowlPanel:
         problem: Problem,
         paths: list[Floats],
         pair: tuple[int, int] = (0, 1),
-        names: tuple[str, str] = ("intercept θ0", "slope θ1"),
+        names: tuple[str, str] = (f"intercept {coefficient(0)}", f"slope {coefficient(1)}"),
         equal: bool = False,
     ) -> None:
         self.problem, self.pair = problem, list(pair)

@@ -26,6 +26,7 @@ from gd_lab.scenes.scene import Json, Panel, digest
 from gd_lab.text.equation import equation
 from gd_lab.text.names import short
 from gd_lab.text.numbers import counted
+from gd_lab.text.symbols import coefficient
 
 DAY = 86_400_000  # Plotly counts dates in milliseconds
 TRAIL = (1, 2, 3, 5, 8, 12, 18, 27, 40)  # how many frames old each fading line is
@@ -74,7 +75,8 @@ class DataPanel:
             f"{short(data.x_names[0])}."
         )
         self.panel = Panel(
-            title=f"Each {'curve' if curved else 'line'} is one guess: ŷ = θ0 + θ1·x"
+            title=f"Each {'curve' if curved else 'line'} is one guess: "
+            + f"ŷ = {coefficient(0)} + {coefficient(1)}·x"
             + " + …" * curved,
             summary=f"{self.rows_in_words} The best fit is {best}.",
             view=digest(x, y),

@@ -3,7 +3,7 @@
 from gd_core.arrays import Ints
 from gd_lab.runs import scores
 from gd_lab.runs.experiment import Experiment
-from gd_lab.scenes import worked_step
+from gd_lab.scenes import update_rule, worked_step
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.cost_panel import CostPanel
 from gd_lab.scenes.data_panel import DataPanel
@@ -11,6 +11,8 @@ from gd_lab.scenes.drawing import LOOKS, lines
 from gd_lab.scenes.frames import Frames
 from gd_lab.scenes.scene import Json, Scene, choice, reading
 from gd_lab.settings import Settings
+from gd_lab.text.narration import narration
+from gd_lab.text.symbols import ETA, coefficient
 
 GREY = "#8a8a8a"
 FAN = 20  # steps in the still view of the first lines
@@ -59,6 +61,7 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
     views = ("lines", "residuals", "equal", "surface", "linear") if moves else ("equal", "surface")
     if settings["lines"] != "moving":  # residuals follow the moving line
         views = tuple(name for name in views if name != "residuals")
+    sentences, which = narration(experiment)
     return Scene(
         kind="descend",
         run=frames.run,
@@ -71,7 +74,9 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
         times=frames.times(data.panel, bowl.panel),
         readout=readout(experiment) + (score_readings(experiment) if has_units else []),
         choices=[choice(settings, name) for name in views if live],
-        explanation=worked_step.in_symbols(experiment),
+        explanation=update_rule.explanation(experiment),
+        numbers=update_rule.numbers(experiment),
+        narration={"sentences": sentences, "which": which},
         worked_steps=worked_step.worked_steps(experiment, data, bowl) if moves else None,
     )
 
@@ -83,11 +88,11 @@ def readout(experiment: Experiment, frames: slice | Ints = slice(None)) -> list[
     clock = [
         reading("step", steps, after=f" of {experiment.steps:,}"),
         reading("epoch", experiment.epochs(steps)),
-        reading("η", experiment.etas(steps), 3),
+        reading(ETA, experiment.etas(steps), 3),
     ]
     units = ("in the data's units: " if experiment.problem.scale else "", "")
     line = experiment.problem.d == 2
-    shown = [reading(f"{units[j]}θ{j}", theta[:, j], 5) for j in range(2) if line]
+    shown = [reading(f"{units[j]}{coefficient(j)}", theta[:, j], 5) for j in range(2) if line]
     return (clock if experiment.steps else []) + shown + [reading("cost", record.costs[frames], 5)]
 
 

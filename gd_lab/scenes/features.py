@@ -33,6 +33,7 @@ from gd_lab.scenes.scene import Panel, Scene, choice, digest, reading
 from gd_lab.settings import Settings
 from gd_lab.text.names import short
 from gd_lab.text.numbers import vector
+from gd_lab.text.symbols import coefficient
 
 NUMBERS_IN_ALL = 40_000  # in all frames together, which keeps a scene under 300 kB
 PREDICTED = 80  # rows that move in "predicted against actual"
@@ -40,7 +41,7 @@ HELD_OUT = Look(PINK, "triangle-up", "dash")
 
 
 def coefficient_names(study: Study) -> list[str]:
-    return [f"θ{j} {term}" for j, term in enumerate(("intercept", *study.terms))]
+    return [f"{coefficient(j)} {term}" for j, term in enumerate(("intercept", *study.terms))]
 
 
 def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scene:
@@ -168,7 +169,7 @@ def _coefficients(experiment: Experiment, steps: Ints, path: Floats, overview: F
         layout(x_axis, axis("θ (standardised)" if problem.scale else "θ", window, nticks=5)),
     )
     for j in range(problem.d):
-        look, key = looks[j % len(looks)], f"θ{j}"
+        look, key = looks[j % len(looks)], coefficient(j)
         panel.tracks[key] = track(x, within_reach(path[:, j], window))
         name = key if problem.d <= len(looks) else ""
         panel.traces.append(lines(look.color, 2, look.dash, name, meta=follows(key, grow=True)))

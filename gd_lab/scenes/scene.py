@@ -47,6 +47,8 @@ class Scene:
     readout: list[Json]
     choices: list[Json] = field(default_factory=list)  # view settings, offered in the control bar
     explanation: Json | None = None  # text beside the panels: a title, a table and lines
+    numbers: list[Json] = field(default_factory=list)  # readings, for the gaps in the explanation
+    narration: Json | None = None  # sentences, and which of them stands over each frame
     worked_steps: Json | None = None  # these replace the explanation while paused at their step
     rate_slider: Json | None = None  # set where the frames are learning rates, not steps
     # Where the frames follow a clock other than `steps`: its reading in each frame, and whether

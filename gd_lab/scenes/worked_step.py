@@ -9,37 +9,16 @@ from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.data_panel import DataPanel
 from gd_lab.scenes.drawing import INK, LOOKS, PINK, lines, track, with_gaps
 from gd_lab.scenes.scene import Json
+from gd_lab.scenes.update_rule import gradient_formula
 from gd_lab.text.names import title
-from gd_lab.text.numbers import counted, number, vector
+from gd_lab.text.numbers import number, vector
 from gd_lab.text.rule_working import working
+from gd_lab.text.symbols import ETA, THETA
 
 MOST_WORKED = 1000  # steps in one scene; each takes over a kilobyte
 LISTED = 4  # rows; a larger batch lists its first three
 SEGMENTS = 20  # residuals drawn
 DIGITS = 6  # enough for a calculator to agree to five
-
-
-def in_symbols(experiment: Experiment) -> Json:
-    """The rule in symbols, for while the run plays."""
-    if not experiment.steps:
-        text = ["SVD solves for the bottom of the bowl directly, so there are no steps to play."]
-        svd = experiment.plan.solver == "svd"
-        return {
-            "title": "No steps",
-            "lines": text if svd else ["The first step already overflows."],
-        }
-    size = experiment.batches.size
-    rows = f"all {size:,} rows" if experiment.batches.full else counted(size, "row")
-    move = "gradient" if experiment.plan.rule == "plain" else "direction"
-    return {
-        "title": "What each step does",
-        "lines": [
-            f"1. Take {rows}, and find the residual r = ŷ − y{' of each' * (size > 1)}.",
-            f"2. Find which way is uphill: gradient = {_factor(experiment, size)} · (Σ r, Σ r·x).",
-            f"3. Step the other way: new θ = θ − η · {move}{_by_rule(experiment)}.",
-        ],
-        "hint": "Pause, and step from the start, to see it worked out with real numbers.",
-    }
 
 
 def add_residuals(experiment: Experiment, data: DataPanel) -> None:
@@ -97,7 +76,7 @@ def worked_steps(experiment: Experiment, data: DataPanel, bowl: BowlPanel) -> Js
 
 
 def _start(experiment: Experiment) -> Json:
-    first = f"θ = {vector(experiment.record.path[0], DIGITS)}"
+    first = f"{THETA} = {vector(experiment.record.path[0], DIGITS)}"
     cost = number(experiment.record.costs[0], DIGITS)
     return {
         "title": "The start",
@@ -119,7 +98,8 @@ def _arithmetic(
     if size > 1:
         label = "Σ" if size <= LISTED else f"Σ of all {size:,}"
         listed.append([label, "", "", "", *(number(value, DIGITS) for value in sums.tolist())])
-    text = [f"gradient = {_factor(experiment, size)} · (Σ r, Σ r·{x}) = {vector(gradient, DIGITS)}"]
+    formula = [*gradient_formula(experiment, size), f" = {vector(gradient, DIGITS)}"]
+    text: list[str] = []
     move, direction, plan = "gradient", gradient, experiment.plan
     if plan.rule != "plain":
         rule, (v, s) = RULES[plan.rule].step, record.memories[frame]
@@ -129,7 +109,7 @@ def _arithmetic(
         with np.errstate(all="ignore"):
             move, direction = "direction", rule(*arguments)[0]
     text += [
-        f"new θ = old θ − η · {move}",
+        f"new {THETA} = old {THETA} − {ETA} · {move}",
         f"{vector(new, DIGITS)} = {vector(old, DIGITS)} − {number(eta, DIGITS)} · "
         + vector(direction, DIGITS),
         *_units(experiment, frame),
@@ -138,7 +118,7 @@ def _arithmetic(
     return {
         "title": f"Step {record.steps[frame]:,}, worked out{standardised}",
         "table": [["row", x, "y", "ŷ", "r = ŷ − y", f"r·{x}"], *listed],
-        "lines": text,
+        "lines": [formula, *text],
     }
 
 
@@ -150,16 +130,7 @@ def _units(experiment: Experiment, frame: int) -> list[str]:
     mean, std = (number(each[1], DIGITS) for each in (problem.mean, problem.std))
     z = f"(x − {mean}) / {std}".replace("− −", "+ ")
     theta = vector(problem.to_data(experiment.record.path[frame]), DIGITS)
-    return [f"This θ is for z = {z}. In the data's units it is {theta}."]
-
-
-def _factor(experiment: Experiment, size: int) -> str:
-    return f"{2 * experiment.problem.bowl.weight:g}/{size:,}"
-
-
-def _by_rule(experiment: Experiment) -> str:
-    rule = experiment.plan.rule
-    return "" if rule == "plain" else f", which {title('rule', rule)} makes from the gradients"
+    return [f"This {THETA} is for z = {z}. In the data's units it is {theta}."]
 
 
 def _arrows(bowl: BowlPanel, tails: Floats, gradients: Floats) -> Floats:

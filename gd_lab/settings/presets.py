@@ -15,6 +15,8 @@ def _preset(title: str, **values: Any) -> Preset:
 
 
 PRESETS = {
+    # A newcomer changes the solver and the data from here, so all else is left to auto.
+    "first": Preset("A first descent", {"data": "line", "start": (6.0, -6.0)}),
     "svd": _preset("The exact answer", solver="svd"),
     "batch": _preset("Batch descent", schedule="constant", eta=0.1, epochs=1000),
     "sgd": _preset("Stochastic descent", solver="sgd", schedule="decay", t0=5, t1=50, epochs=50),

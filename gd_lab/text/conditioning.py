@@ -8,11 +8,15 @@ from gd_lab.text.names import short
 from gd_lab.text.numbers import number
 
 
-def described(study: Study) -> list[str]:
+def condition(study: Study) -> str:
     raw, scaled = condition_numbers(study)
-    said = [f"Condition number: {number(raw, 3)} as it is, {number(scaled, 3)} standardised."]
     if not isfinite(raw):
-        said = ["The condition number is infinite, standardised or not."]
+        return "The condition number is infinite, standardised or not."
+    return f"Condition number: {number(raw, 3)} as it is, {number(scaled, 3)} standardised."
+
+
+def nearly_alike(study: Study) -> list[str]:
+    said = []
     if pairs := alike(study):
         named = (f"{short(a, 40)} and {short(b, 40)} (r = {number(r, 3)})" for a, b, r in pairs[:2])
         more = f", and {len(pairs) - 2} more" if len(pairs) > 2 else ""

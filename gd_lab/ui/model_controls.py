@@ -11,6 +11,7 @@ from gd_lab.runs.study import Study
 from gd_lab.scenes.features import coefficient_names, slice_of
 from gd_lab.settings import Settings
 from gd_lab.text.names import short
+from gd_lab.text.symbols import coefficient
 from gd_lab.ui import compute, controls
 from gd_lab.ui.session import Session
 
@@ -90,5 +91,5 @@ def _power_first(study: Study, name: str) -> str:
     """A closed menu shows only the start of a long name, and a polynomial's differ at the end."""
     symbol, _, term = name.partition(" ")
     power = term.removeprefix(study.terms[0])
-    long = study.problem.degree > 1 and len(study.terms[0]) > 12 and symbol != "θ0"
+    long = study.problem.degree > 1 and len(study.terms[0]) > 12 and symbol != coefficient(0)
     return f"{symbol} x{power}: {term}" if long else name

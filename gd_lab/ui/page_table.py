@@ -21,17 +21,17 @@ class Page:
     compares_runs: bool = False  # it shows the pinned runs, or every solver if none is pinned
     can_pin: bool = True  # the sidebar offers to pin its run
     share_note: str = ""  # how the shared link or files differ from what the page shows
-    opens_on: str = ""  # the data that it shows at its bare address, if not the default
+    opens_on: str = ""  # the query that its bare address stands for, if not the defaults
 
     def in_link(self, settings: Settings) -> Settings:
-        """What a link to this page must say. Where the bare address has other data, name ours."""
+        """What a link to this page must say. If its bare address is another run, name our data."""
         bare = self.opens_on and not settings.given
         return Settings({"data": settings["data"]}) if bare else settings
 
 
 # In the order of the navigation bar. The first opens at the bare address.
 PAGES = (
-    Page("descend", "Descend"),
+    Page("descend", "Descend", opens_on="preset=first"),
     Page(
         "compare",
         "Compare",
@@ -45,7 +45,7 @@ PAGES = (
         share_note="These files hold the whole run at this rate.",
     ),
     Page("your_data", "Your data", presentable=False, solver_controls=False, has_uploader=True),
-    Page("more_features", "More features", can_pin=False, opens_on="houses"),
+    Page("more_features", "More features", can_pin=False, opens_on="data=houses"),
     Page(
         "lessons",
         "Lessons",

@@ -10,8 +10,9 @@ from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes.features import coefficient_names
 from gd_lab.text.numbers import number
 from gd_lab.text.scores import score_cells
+from gd_lab.text.symbols import coefficient
 
-DIGITS = 10
+DIGITS = 5
 
 
 def table(caption: str, head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -33,7 +34,7 @@ def progress(run: Experiment) -> None:
         [label, *(number(v, DIGITS) for v in row), *score_cells(problem, row[-1], 4)]
         for label, row in zip(labels, values.tolist(), strict=True)
     ]
-    head = ["step", "intercept θ0", "slope θ1", "cost", "RMSE", "R²"]
+    head = ["step", f"intercept {coefficient(0)}", f"slope {coefficient(1)}", "cost", "RMSE", "R²"]
     table("θ and the cost along the way", head, rows if run.steps else rows[-1:])
 
 
@@ -42,7 +43,7 @@ def coefficients(run: Experiment) -> None:
     standardised = run.problem.using(run.plan.cost, scale=True).from_data(thetas)
     values = zip(coefficient_names(run.study), thetas.T, standardised.T, strict=True)
     rows = (
-        [name, *(number(v, DIGITS) for v in raw), *(number(v, 6) for v in scaled)]
+        [name, *(number(v, DIGITS) for v in raw), *(number(v, DIGITS) for v in scaled)]
         for name, raw, scaled in values
     )
     head = ["", "this run", "exact", "this run, standardised", "exact, standardised"]

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from gd_lab.server import streamlit_internals
-from gd_lab.settings import TABLE, Settings, parse
+from gd_lab.settings import TABLE, from_query, parse
 from gd_lab.ui.page_table import Page
 from gd_lab.ui.session import Query, Rerun, Session, current_session
 
@@ -37,7 +37,7 @@ def synced_session(page: Page, scripts: dict[str, st.Page]) -> Iterator[Session]
     if changed or rerun.arrived:
         session.settings = session.chosen
         if page.opens_on and not url and not session.settings.given:
-            session.settings = session.opening = Settings({"data": page.opens_on})
+            session.settings = session.opening = from_query(page.opens_on)
     session.recent_urls.append(url)
     try:
         yield session

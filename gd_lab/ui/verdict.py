@@ -13,6 +13,7 @@ from gd_lab.ui import controls
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import current_session
 
+WELCOME = "Gradient Descent Lab", " · watch a computer find the line that fits best"
 TERMS = 2  # of the equation; a longer one is in the table below the panels
 
 
@@ -27,10 +28,21 @@ def headline(lead: str, rest: str, more: Sequence[str] = ()) -> Iterator[None]:
             yield
 
 
-def show(run: Experiment, notes: Sequence[str] = ()) -> None:
+def show(run: Experiment, notes: Sequence[str] = (), welcome: bool = False) -> None:
+    """With `welcome`, the lab's name and the way in lead, unless the run needs mending."""
     session, advice = current_session(), run.record.advice
     said = [*(each.text for each in advice), *notes, *sentences.notes(run)]
-    with headline(*sentences.verdict(run, TERMS), said or [sentences.recipe(run)]):
+    (lead, rest), said = sentences.verdict(run, TERMS), said or [sentences.recipe(run)]
+    welcome = welcome and not advice
+    if welcome:
+        (lead, rest), said = WELCOME, [lead + rest, *said]
+    with headline(lead, rest, said):
+        if welcome and not session.presenting:
+            st.page_link(
+                session.rerun.scripts["lessons"],
+                label="New here? Fit a line by hand →",
+                query_params={"lesson": "00-fit-by-hand"},
+            )
         for i, each in enumerate(advice):
             st.button(
                 escape_markdown(sentences.fix_label(run.plan, each.mended)),

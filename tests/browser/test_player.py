@@ -33,7 +33,7 @@ def test_the_buttons_the_slider_and_the_keys_reach_real_steps(open_tab):
         tab.page.keyboard.press(key)
         assert tab.step == step
     readout = " ".join(tab.page.locator(".gd-readout").inner_text().split())
-    assert readout == "step 1,000 of 1,000 epoch 1,000 η 0.100 θ0 3.8116 θ1 3.2389 cost 1.0986"
+    assert readout == "step 1,000 of 1,000 epoch 1,000 η 0.100 θ₀ 3.8116 θ₁ 3.2389 cost 1.0986"
     tab.page.keyboard.press("Space")
     assert tab.attribute("state") == "playing"
 
@@ -63,7 +63,7 @@ def test_a_moved_picture_is_the_one_that_plotly_draws_in_full(open_tab, path):
 def test_the_drawn_point_is_where_the_run_is(open_tab):
     tab = open_tab("?preset=batch&start=1,1&epochs=1", **PAUSED)
     tab.press("Step forward")
-    theta = re.findall(r"θ\d ([\d.]+)", tab.page.locator(".gd-readout").inner_text())
+    theta = re.findall(r"θ[₀₁] ([\d.]+)", tab.page.locator(".gd-readout").inner_text())
     box = tab.page.locator(".gd-plot").nth(1).locator(".point").last.bounding_box()
     middle = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
     assert middle == pytest.approx(tab.pixel(1, *map(float, theta)), abs=1)

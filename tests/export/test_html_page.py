@@ -75,8 +75,8 @@ def test_a_name_stays_text(name):
         ("--lines spaced", "labelled by step"),
         ("--surface on", '"type":"surface"'),
         ("--equal on", "scaleanchor"),
-        ("--preset sklearn --degree 2 --across 2", '"xaxis":{"title":{"text":"θ2'),
-        ("--degree 2 --up 2", '"yaxis":{"title":{"text":"θ2'),
+        ("--preset sklearn --degree 2 --across 2", '"xaxis":{"title":{"text":"θ₂'),
+        ("--degree 2 --up 2", '"yaxis":{"title":{"text":"θ₂'),
     ],
 )
 def test_the_page_keeps_the_view(tmp_path, flags, shown):

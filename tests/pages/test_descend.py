@@ -70,9 +70,9 @@ def test_a_typed_rate_goes_into_the_url_with_the_scaling_in_use(page):
 
 
 def test_a_late_request_with_the_url_before_does_not_undo_a_change(page):
-    shown = page().type("epochs", "40")
+    shown = page("data=line").type("epochs", "40")
     shown.app.query_params.clear()
-    assert shown.run().url == {"epochs": "40"}
+    assert shown.run().url == {"data": "line", "epochs": "40"}
 
 
 def test_the_slider_and_the_box_show_one_rate(page):
@@ -117,17 +117,17 @@ def test_a_link_that_asks_too_much_is_refused_with_a_way_on(page, query, cause):
 
 def test_predictions_are_the_published_ones(page):
     shown = page("preset=sgd")
-    assert ["0", "3.774601985", "3.811561499"] in shown.tables
-    assert shown.tables[-1][::2] == ["2", "10.28940854"]
-    assert shown.type("at", "1").tables[-1][::2] == ["1", "7.050485019"]
+    assert ["0", "3.7746", "3.8116"] in shown.tables
+    assert shown.tables[-1][::2] == ["2", "10.289"]
+    assert shown.type("at", "1").tables[-1][::2] == ["1", "7.0505"]
 
 
 def test_the_table_runs_from_the_start_to_the_exact_answer(page):
     rows = page("preset=insurance").tables
-    assert rows[1][:3] == ["0", "1.9471694", "0.6742761"]
-    assert float(rows[1][3]) == pytest.approx(5903.2076, abs=1e-4)
+    assert rows[1][:3] == ["0", "1.9472", "0.67428"]
+    assert float(rows[1][3]) == 5903.2
     assert rows[11][0] == "10,000"
-    assert [*map(float, rows[11][1:4])] == pytest.approx([19.87989048, 3.41629794, 625.374285])
+    assert [*map(float, rows[11][1:4])] == [19.88, 3.4163, 625.37]
     assert rows[12][0] == "exact"
     assert rows[12][4:] == ["35.37", "0.8333"]
 
@@ -140,6 +140,6 @@ def test_standardising_is_said_and_one_switch_undoes_it(page):
 
 def test_presenting_drops_the_sidebar_and_keeps_the_rate_in_reach(page):
     shown = page().press("Present")
-    assert shown.url == {"present": "1"}
+    assert shown.url == {"preset": "first", "present": "1"}
     assert not shown.controls
     assert "Diverged" in shown.type("eta", "0.5").text

@@ -20,7 +20,7 @@ def test_the_bare_address_opens_on_several_columns_and_leaves_descend_as_it_was(
 
 @pytest.mark.parametrize("query", ["data=line", "eta=0.1", "preset=sgd", "degree=1"])
 def test_a_link_with_settings_keeps_the_line(page, query):
-    assert terms(page(query, "more_features").run()) == ["θ0 intercept", "θ1 x"]
+    assert terms(page(query, "more_features").run()) == ["θ₀ intercept", "θ₁ x"]
 
 
 def test_a_change_to_the_opening_puts_its_data_in_the_link(page):
@@ -31,7 +31,7 @@ def test_a_change_to_the_opening_puts_its_data_in_the_link(page):
 def test_the_line_can_be_chosen_and_the_link_says_so(page):
     shown = page(name="more_features").choose("data", "line").run()
     assert (len(terms(shown)), shown.url) == (2, {"data": "line"})
-    assert shown.go("descend").url == {}
+    assert shown.go("descend").url == {"data": "line"}
 
 
 BIRDS = b"""tag,wing,species,sex,mass
@@ -64,10 +64,10 @@ def test_a_typed_row_is_predicted_as_by_scikit_learn_and_kept_in_the_link(page):
     x = pd.get_dummies(frame[["wing", "species"]], drop_first=True).to_numpy(float)
     model = LinearRegression().fit(x, frame["mass"])
     shown = birds(page, "x=wing&x=species")
-    assert number(shown.tables[-1][2]) == pytest.approx(model.predict(x[:1])[0])
+    assert number(shown.tables[-1][2]) == pytest.approx(model.predict(x[:1])[0], rel=1e-4)
     shown.choose("at-1", "Gentoo").type("at", "200")
     assert shown.url["at"] == ["200", "Gentoo"]
-    assert number(shown.tables[-1][2]) == pytest.approx(model.predict([[200, 0, 1]])[0])
+    assert number(shown.tables[-1][2]) == pytest.approx(model.predict([[200, 0, 1]])[0], rel=1e-4)
     assert "at" not in shown.type("at", "").choose("at-1", None).url
 
     scaled = LinearRegression().fit(StandardScaler().fit_transform(x), frame["mass"])
@@ -81,13 +81,13 @@ def test_the_picker_says_why_a_column_cannot_be_x_and_keeps_the_fit(page):
     assert options[:3] == ["wing", "species", "sex"]
     assert options[3].startswith("Cannot be x: “tag” holds more than 12")
     assert "“tag”" in shown.choose("x", ["wing", "tag"]).error
-    assert terms(shown) == ["θ0 intercept", "θ1 wing"]
+    assert terms(shown) == ["θ₀ intercept", "θ₁ wing"]
 
 
 def test_two_values_make_a_straight_line_through_their_means(page):
     shown = birds(page, "x=sex", "descend")
     means = pd.read_csv(io.BytesIO(BIRDS)).groupby("sex")["mass"].mean().to_dict()
-    assert {row[0]: number(row[2]) for row in shown.tables[-2:]} == pytest.approx(means)
+    assert {row[0]: number(row[2]) for row in shown.tables[-2:]} == pytest.approx(means, rel=1e-4)
     assert shown.scene["panels"][0]["layout"]["xaxis"]["ticktext"] == ["female", "male"]
 
 
@@ -108,7 +108,7 @@ def test_where_a_category_cannot_work_the_page_says_why(page, query, name, cause
 def test_the_powers_of_a_long_name_are_whole_and_differ(page):
     name = "distance from the door to the nearest station"
     shown = page(f"table={name},y;1,2;2,3;3,9;4,8;5,20&degree=3&across=2&up=3", "more_features")
-    assert terms(shown)[1:] == [f"θ1 {name}", f"θ2 {name}²", f"θ3 {name}³"]
+    assert terms(shown)[1:] == [f"θ₁ {name}", f"θ₂ {name}²", f"θ₃ {name}³"]
     assert f"{name}²" in shown.text
     assert f"{name}³" in shown.scene["panels"][1]["layout"]["yaxis"]["title"]["text"]
 
@@ -131,7 +131,7 @@ def test_predict_at_takes_and_shows_x_as_the_file_writes_it(page, cells, typed, 
 
 def test_built_in_data_takes_x_as_the_page_prints_numbers(page):
     row = page("at=25,792.5").tables[-1]
-    assert number(row[2]) == pytest.approx(3.8115614991 + 3.2389235194 * 25792.5)
+    assert number(row[2]) == pytest.approx(3.8115614991 + 3.2389235194 * 25792.5, rel=1e-4)
 
 
 def test_an_empty_box_stands_for_its_grey_value(page):

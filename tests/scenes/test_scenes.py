@@ -148,7 +148,7 @@ def test_a_calculator_gets_the_numbers_of_a_worked_step(query, step):
     worked = descend.scene(closer(experiment(query), step), from_query(query)).worked_steps
     worked_step = worked["by_step"][step]
     rows = [numbers(" ".join(row[1:])) for row in worked_step["table"][1:] if row[1]]
-    top, size = numbers(worked_step["lines"][0])[:2]
+    top, size = map(float, worked_step["lines"][0][1]["over"])
     *new, old0, old1, eta, gradient0, gradient1 = numbers(
         worked_step["lines"][2].replace(" − ", " ")
     )

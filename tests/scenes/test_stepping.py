@@ -23,7 +23,7 @@ def boards(query, step):
 
 def sum_of(board):
     """New θ, old θ, η and the direction."""
-    (at,) = (i for i, text in enumerate(board["lines"]) if text.startswith("new θ"))
+    (at,) = (i for i, text in enumerate(board["lines"]) if str(text).startswith("new θ"))
     found = numbers(board["lines"][at + 1].replace(" − ", " "))
     return found[:2], found[2:4], found[4], np.array(found[5:])
 
@@ -74,7 +74,7 @@ def test_adams_board_has_the_papers_moments():
         mean, square = v / (1 - 0.9**t), s / (1 - 0.999**t)
         theta = theta - 0.01 * mean / (square**0.5 + 1e-8)
     lines = boards("rule=adam&eta=0.01&epochs=300&start=0,0", 200)[200]["lines"]
-    said = {text.split(" = ")[0]: numbers(text.split(" = ")[-1]) for text in lines}
+    said = {text.split(" = ")[0]: numbers(text.split(" = ")[-1]) for text in lines[1:]}
     for name, value in {"v": v, "s": s, "mean": mean, "square": square}.items():
         assert said[name] == pytest.approx(value, rel=1e-5)
 
