@@ -67,7 +67,7 @@ def _on_the_whole(experiment: Experiment) -> dict[str, np.ndarray]:
     """Such a run goes up and down from step to step, faster than anyone could read of it."""
     costs, batches = experiment.record.costs, experiment.batches
     if batches.full:
-        how = f"{title('rule', experiment.plan.rule)} steers by earlier slopes as well as this one."
+        how = f"{title('rule', experiment.plan.rule)} steers by earlier gradients too."
     else:
         how = f"Steps look at only {counted(batches.size, 'row')}, so they can go astray."
     return {

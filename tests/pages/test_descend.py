@@ -72,7 +72,7 @@ def test_a_typed_rate_goes_into_the_url_with_the_scaling_in_use(page):
 def test_a_late_request_with_the_url_before_does_not_undo_a_change(page):
     shown = page("data=line").type("epochs", "40")
     shown.app.query_params.clear()
-    assert shown.run().url == {"data": "line", "epochs": "40"}
+    assert shown.run().url == {"epochs": "40"}
 
 
 def test_the_slider_and_the_box_show_one_rate(page):

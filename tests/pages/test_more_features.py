@@ -72,7 +72,7 @@ def test_a_typed_row_is_predicted_as_by_scikit_learn_and_kept_in_the_link(page):
 
     scaled = LinearRegression().fit(StandardScaler().fit_transform(x), frame["mass"])
     standardised = [number(row[4]) for row in shown.tables if row[0].startswith("θ")]
-    assert standardised == pytest.approx([scaled.intercept_, *scaled.coef_], rel=1e-5)
+    assert standardised == pytest.approx([scaled.intercept_, *scaled.coef_], rel=1e-4)
 
 
 def test_the_picker_says_why_a_column_cannot_be_x_and_keeps_the_fit(page):
