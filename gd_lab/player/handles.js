@@ -17,8 +17,6 @@ export class Handles {
     this.listener = listener;
     /** @type {End[] | null} Where the keys have put them, which Python may not have drawn yet. */
     this.keyed = null;
-    /** @type {{view: string, range: number[]} | null} The y axis that the line was moved on. */
-    this.held = null;
     this.sliders = ["Left", "Right"].map((side, i) => this.slider(side, i));
   }
 
@@ -58,13 +56,12 @@ export class Handles {
 
   /** @param {End[]} ends @param {import("./scene.js").Phase} phase */
   report(ends, phase) {
-    const { pointer, view, layout } = this.figure.spec;
-    if (this.held?.view !== view) this.held = { view, range: layout.yaxis.range };
+    const { pointer } = this.figure.spec;
     const text = `through ${ends.flatMap(({ x, y }) => [x / (pointer?.unit ?? 1), y])}`;
     this.listener.change({ setting: "start", text }, phase);
   }
 
-  /** Keep the y axis that the line was moved on, while its handles fit. @param {import("./scene.js").PanelSpec} spec */
+  /** Tell a screen reader where the handles are. @param {import("./scene.js").PanelSpec} spec */
   follow(spec) {
     const at = spec.pointer?.handles;
     const heights = at === undefined ? [] : [...spec.traces[at].y];
@@ -74,10 +71,6 @@ export class Handles {
       [slider.ariaValueMin, slider.ariaValueMax] = spec.layout.yaxis.range.map(String);
       slider.ariaValueNow = heights[i].toPrecision(4);
     }
-    const [low, high] = this.held?.view === spec.view ? this.held.range : [];
-    if (heights.length && heights.every((y) => low <= y && y <= high))
-      spec.layout.yaxis.range = [low, high];
-    else this.held = null;
   }
 
   /** A ring that Tab puts round a handle. The arrow keys then move it. @param {string} side @param {number} i */

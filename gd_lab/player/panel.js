@@ -2,6 +2,7 @@
 
 import { button, element, swatch } from "./dom.js";
 import { Figure } from "./figure.js";
+import { HeldAxes } from "./held_axes.js";
 import { menu } from "./menu.js";
 import { savePicture } from "./picture.js";
 import { Pointer } from "./pointer.js";
@@ -11,6 +12,7 @@ export class Panel {
   constructor(listener) {
     this.host = element("div", { class: "gd-plot", role: "img" });
     this.figure = new Figure(this.host);
+    this.axes = new HeldAxes();
     this.pointer = new Pointer(this.figure, listener);
     this.title = element("div", { class: "gd-title" });
     this.key = element("div", { class: "gd-key" });

@@ -84,7 +84,8 @@ export class Player {
     if (scene.kind !== old?.kind) this.root.dataset.kind = scene.kind;
     const boardLines = scene.worked_steps?.by_step[1]?.lines?.length ?? 0;
     if (!scene.dragged) this.root.style.setProperty("--board-lines", String(boardLines));
-    for (const [i, spec] of scene.panels.entries()) this.panels[i].set(spec);
+    for (const [i, spec] of scene.panels.entries())
+      this.panels[i].set(this.panels[i].axes.applied(spec, Boolean(scene.dragged)));
     this.controls.set(scene);
     this.narration.hidden = !scene.narration;
 
@@ -286,6 +287,8 @@ export class Player {
 
   /** A change made in the player. @param {import("./scene.js").Edit} edit @param {import("./scene.js").Phase} phase */
   change(edit, phase) {
+    if (edit.setting === "start")
+      for (const { axes, figure } of this.panels) axes.hold(figure.spec);
     this.live[phase](edit);
     if (phase === "commit") this.requests.add(edit);
   }

@@ -46,14 +46,14 @@ def test_the_keys_move_a_handle(open_tab):
     assert intercept + slope * x[1] == pytest.approx(y[1], abs=0.03)
 
 
-def test_grabbing_the_start_line_moves_no_point_and_keeps_the_datas_axes(open_tab):
+def test_grabbing_the_start_line_moves_no_point_and_keeps_the_axes(open_tab):
     tab = open_tab("?eta=0.1&residuals=on&scale=on&seed=42")
     (x, y), ranges = handles(tab), tab.page.evaluate(RANGES)
     drag(tab, x.mean(), y.mean(), y.mean() + 1)
     intercept, slope = line_in_url(tab, "start")
     assert intercept + slope * x == pytest.approx(y + 1, abs=0.1)
     assert "point=" not in tab.page.url
-    assert tab.page.evaluate(RANGES)[0] == ranges[0]
+    assert tab.page.evaluate(RANGES)[:2] == ranges[:2]
 
 
 def test_a_tick_and_a_place_outlast_the_visit(open_tab, server):
