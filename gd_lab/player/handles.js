@@ -17,7 +17,7 @@ export class Handles {
     this.listener = listener;
     /** @type {End[] | null} Where the keys have put them, which Python may not have drawn yet. */
     this.keyed = null;
-    this.sliders = ["Left", "Right"].map((side, i) => this.slider(side, i));
+    this.rings = ["Left", "Right"].map((side, i) => this.ring(side, i));
   }
 
   /** @returns {End[]} */
@@ -65,22 +65,21 @@ export class Handles {
   follow(spec) {
     const at = spec.pointer?.handles;
     const heights = at === undefined ? [] : [...spec.traces[at].y];
-    for (const [i, slider] of this.sliders.entries()) {
-      slider.hidden = at === undefined;
+    for (const [i, ring] of this.rings.entries()) {
+      ring.hidden = at === undefined;
       if (at === undefined) continue;
-      [slider.ariaValueMin, slider.ariaValueMax] = spec.layout.yaxis.range.map(String);
-      slider.ariaValueNow = heights[i].toPrecision(4);
+      [ring.ariaValueMin, ring.ariaValueMax] = spec.layout.yaxis.range.map(String);
+      ring.ariaValueNow = heights[i].toPrecision(4);
     }
   }
 
   /** A ring that Tab puts round a handle. The arrow keys then move it. @param {string} side @param {number} i */
-  slider(side, i) {
+  ring(side, i) {
     const made = element("div", {
       class: "gd-handle",
-      role: "slider",
+      role: "spinbutton",
       tabindex: "0",
       "aria-label": `${side} handle of the line`,
-      "aria-orientation": "vertical",
     });
     const place = () => {
       const { plot } = this.figure;
@@ -93,7 +92,7 @@ export class Handles {
     const downwards = { ArrowUp: -1, ArrowRight: -1, ArrowDown: 1, ArrowLeft: 1 };
     made.onfocus = place;
     made.onblur = (event) => {
-      if (!this.sliders.some((other) => other === event.relatedTarget)) this.keyed = null;
+      if (!this.rings.some((other) => other === event.relatedTarget)) this.keyed = null;
     };
     made.onkeydown = (event) => {
       if (!downwards[event.key]) return;

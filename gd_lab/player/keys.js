@@ -83,7 +83,9 @@ export function listen(player) {
       target.closest("[role=dialog], .gd-menu[open], [aria-expanded=true][role=combobox]")
     )
       return;
-    const control = target.closest("button, a, select, summary, input, [role=slider]");
+    const control = target.closest(
+      "button, a, select, summary, input, [role=slider], [role=spinbutton]",
+    );
     const typing = target.matches(
       "textarea, canvas, input:not([type=range], [type=radio], [type=checkbox], [role=combobox])",
     );

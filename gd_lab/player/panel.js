@@ -29,7 +29,7 @@ export class Panel {
       this.title,
       this.key,
       this.host,
-      ...this.pointer.handles.sliders,
+      ...this.pointer.handles.rings,
       tools,
     );
     this.labelled = "";

@@ -40,7 +40,7 @@ def test_a_handle_turns_the_line_about_the_other_on_axes_that_hold_still(open_ta
 def test_the_keys_move_a_handle(open_tab):
     tab = open_tab("lessons?lesson=00-fit-by-hand&present=1")
     x, y = handles(tab)
-    tab.page.get_by_role("slider", name="Left handle").press("Shift+ArrowDown")
+    tab.page.get_by_role("spinbutton", name="Left handle").press("Shift+ArrowDown")
     intercept, slope = line_in_url(tab, "drawn")
     assert intercept + slope * x[0] < y[0] - 0.3
     assert intercept + slope * x[1] == pytest.approx(y[1], abs=0.03)
