@@ -154,7 +154,9 @@ export class Player {
     let above = this.root.getBoundingClientRect().top;
     for (let box = this.root.parentElement; box; box = box.parentElement) above += box.scrollTop;
     this.root.style.setProperty("--above", `${Math.ceil(above)}px`);
-    this.root.style.setProperty("--controls", `${this.controls.root.offsetHeight}px`);
+    const sentence = this.grid.getBoundingClientRect().top - this.root.getBoundingClientRect().top;
+    const around = Math.ceil(sentence + this.controls.root.offsetHeight);
+    this.root.style.setProperty("--around-panels", `${around}px`);
     const { color, fontFamily, fontSize } = getComputedStyle(this.grid);
     for (const figure of this.figures)
       figure.style = { ink: color, family: fontFamily, size: parseFloat(fontSize) };
