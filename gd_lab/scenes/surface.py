@@ -53,5 +53,5 @@ def _camera(rim: Floats, size: Floats) -> Json:
     offsets = (rim - rim.mean(axis=1, keepdims=True)) / size[:2, None]
     x, y = offsets[:, np.hypot(*offsets).argmax()]
     angle = np.arctan2(y, x) % np.pi + np.pi / 2 + 0.2
-    eye = {"x": float(1.3 * np.cos(angle)), "y": float(1.3 * np.sin(angle)), "z": 0.95}
-    return {"eye": eye, "center": {"x": 0, "y": 0, "z": -0.22}}
+    eye = {"x": float(1.45 * np.cos(angle)), "y": float(1.45 * np.sin(angle)), "z": 0.85}
+    return {"eye": eye, "center": {"x": 0, "y": 0, "z": -0.25}}

@@ -29,8 +29,8 @@ def traces(name: str, points: Floats, window: Floats, look: Look, dash: str) -> 
         edge = new = so_far
     return [
         lines(paper(0.6), 4.5, meta=edge),  # an edge, so that the colour shows on high ground
-        lines(look.color, 1.2, opacity=0.55, meta=old),
-        lines(look.color, 1.7, dash, opacity=0.75, meta=recent),
+        lines(look.color, 1.3, opacity=0.7, meta=old),
+        lines(look.color, 1.8, dash, opacity=0.8, meta=recent),
         lines(look.color, 2.5, dash, meta=new),
         dots(look.color, 6.5, look.symbol, meta=marked),
     ]
