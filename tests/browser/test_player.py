@@ -27,7 +27,7 @@ def test_the_buttons_the_slider_and_the_keys_reach_real_steps(open_tab):
     for name, step in [("Step forward", 1), ("Step forward", 2), ("Step back", 1), ("Restart", 0)]:
         tab.press(name)
         assert tab.step == step
-    tab.player.get_by_role("slider").fill("40")
+    tab.player.get_by_role("slider", name="Step").fill("40")
     assert tab.step == 40
     for key, step in [("ArrowRight", 41), ("ArrowLeft", 40), ("Home", 0), ("End", 1000)]:
         tab.page.keyboard.press(key)
@@ -43,7 +43,7 @@ def test_a_change_restarts_a_finished_run_and_leaves_a_paused_one_at_its_step(op
     tab.until("state", "finished")
     tab.redrawn(lambda: tab.type("epochs", "5000"))
     assert tab.attribute("state") == "playing"
-    tab.player.get_by_role("slider").fill("7")
+    tab.player.get_by_role("slider", name="Step").fill("7")
     tab.redrawn(lambda: tab.type("eta", "0.2"))
     assert (tab.attribute("state"), tab.step) == ("paused", 7)
 
@@ -52,7 +52,7 @@ def test_a_change_restarts_a_finished_run_and_leaves_a_paused_one_at_its_step(op
 def test_a_moved_picture_is_the_one_that_plotly_draws_in_full(open_tab, path):
     tab = open_tab(path, **PAUSED)
     for frame in ("30", "3"):
-        tab.player.get_by_role("slider").fill(frame)
+        tab.player.get_by_role("slider", name="Step").fill(frame)
     moved = tab.page.evaluate(SHAPES)
     for width in (1200, 1280):  # a new size makes Plotly draw everything afresh
         tab.page.set_viewport_size({"width": width, "height": 720})
@@ -144,7 +144,7 @@ def test_equal_axes_give_both_the_same_scale(open_tab):
 
 def test_the_surface_follows_the_clock(open_tab):
     tab = open_tab("?surface=on&preset=batch", **PAUSED)
-    tab.player.get_by_role("slider").fill("9")
+    tab.player.get_by_role("slider", name="Step").fill("9")
     tab.page.wait_for_function("document.querySelectorAll('.gd-plot')[1].data[3].z.length === 10")
     tab.redrawn(lambda: tab.press("3D"))
     assert tab.page.locator(".gd-plot canvas").count() == 0
