@@ -58,7 +58,9 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
     cost.add_preview("cost", look)
 
     has_units = experiment.study.data.y_name != "y"  # then the cost, in their square, says little
-    views = ("lines", "residuals", "equal", "surface", "linear") if moves else ("equal", "surface")
+    views: tuple[str, ...] = (
+        ("lines", "residuals", "equal", "surface", "linear") if moves else ("equal", "surface")
+    )
     if settings["lines"] != "moving":  # residuals follow the moving line
         views = tuple(name for name in views if name != "residuals")
     sentences, which = narration(experiment)
