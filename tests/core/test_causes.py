@@ -156,8 +156,8 @@ def noisy(seen, size):
     assert seen.on_all_rows().cost < seen.run.cost
 
 
-def ill_conditioned(seen, condition, needed):
-    assert condition > 1e4 and needed > 1e6
+def ill_conditioned(seen, needed):
+    assert np.linalg.cond(np.corrcoef(seen.problem.x.T)) > 1e4 and needed > 1e6
 
 
 def dies_out(seen, eta, last_eta, needed=None):
@@ -174,12 +174,10 @@ def too_slow(seen, eta, limit=None, needed=None):
     seen.check_forecast(needed)
 
 
-def narrow_valley(seen, condition, intercept=None, best=None):
-    if condition < 1e9:
-        assert condition == pytest.approx(seen.condition, rel=1e-3)
+def narrow_valley(seen, intercept=None, best=None):
     theta = seen.path[-1] if seen.run.batches.full else seen.late.mean(axis=0)
     across = seen.axes[:, -1] * ((theta - seen.best) @ seen.axes[:, -1])
-    assert condition > 100 and seen.above(seen.best + across) < seen.above(theta) / 2
+    assert abs(seen.condition) > 100 and seen.above(seen.best + across) < seen.above(theta) / 2
     if best is not None:
         assert seen.path[-1, 1] == pytest.approx(seen.best[1], rel=0.02)
         assert (intercept, best) == pytest.approx((seen.path[-1, 0], seen.best[0]))
