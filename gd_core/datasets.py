@@ -57,6 +57,26 @@ def houses(rows: int = 100, noise: float = 1.0, seed: int = 20) -> Dataset:
     return Dataset(np.column_stack([floor, heated, age, tax]), price, names, "price (thousands)")
 
 
+def classes(rows: int = 100, noise: float = 1.0, seed: int = 20) -> Dataset:
+    """Two clouds of points, with a y of 0 and of 1. With little noise, a line separates them."""
+    rng = np.random.RandomState(seed)
+    y = np.arange(rows) % 2
+    x = np.outer(2 * y - 1, [1.0, 0.7]) + [1.5, 1.0] + noise * rng.randn(rows, 2)
+    return Dataset(x, y.astype(float), ("x1", "x2"), "class")
+
+
+def exam() -> Dataset:
+    """Hours studied, and whether each of 20 students passed.
+
+    The example in Wikipedia's article on logistic regression.
+    """
+    hours = np.r_[
+        np.arange(0.5, 1.8, 0.25), np.arange(1.75, 3.6, 0.25), np.arange(4, 5.1, 0.25), 5.5
+    ]
+    passed = np.array([float(digit) for digit in "00000010101010111111"])
+    return Dataset(hours[:, None], passed, ("hours studied",), "passed")
+
+
 def insurance() -> Dataset:
     """Motor insurance claims, and the total paid, in 63 zones of Sweden.
 
@@ -75,6 +95,7 @@ _INSURANCE = """
 53,244.6 26,187.5
 """
 
+RECORDED: dict[str, Callable[[], Dataset]] = {"insurance": insurance, "exam": exam}
 GENERATED: dict[str, Callable[[int, float, int], Dataset]] = {
-    make.__name__: make for make in (line, outlier, far, curve, houses)
+    make.__name__: make for make in (line, outlier, far, curve, houses, classes)
 }

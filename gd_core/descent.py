@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from gd_core.arrays import Floats, Rows
 from gd_core.method import Method
 from gd_core.objective import AnyObjective, Objective
+from gd_core.penalties import proximal
 from gd_core.rules import RULES, Rule
 from gd_core.run import Run
 from gd_core.sampling import Batches
@@ -36,6 +37,8 @@ def loop(
     v = s = np.zeros_like(theta)
     for t, (eta, rows) in enumerate(zip(etas, batches, strict=False), start=1):
         g = problem.gradient(theta, rows)
+        if problem.pull:  # only a lasso has one
+            theta, g, v = proximal(theta, g, v, eta, problem.pull)
         direction, v, s = rule(g, v, s, t, beta)
         theta = theta - eta * direction
         yield theta
@@ -82,8 +85,8 @@ def _fill(path: Floats, problem: Objective, method: Method) -> Iterator[int]:
     """Write the loop's steps into the path. Every so often, yield how many are done."""
     sampler = method.sampler(d=path.shape[1])
     thetas = loop(problem, path[0], method.etas(), sampler, RULES[method.rule].step, method.beta)
-    done = 0
-    while latest := list(islice(thetas, sampler.at_once)):
+    done, at_once = 0, sampler.at_once(problem.rows_in_full_batch)
+    while latest := list(islice(thetas, at_once)):
         path[done + 1 : done + 1 + len(latest)] = latest
         done += len(latest)
         yield done

@@ -21,6 +21,7 @@ class Objective(ABC):
     m = 1  # rows of data. Without data, an epoch is one step
     least_cost = np.nan  # not known
     unit = 1.0  # the size of an ordinary cost
+    pull = 0.0  # of a lasso, on each slope towards 0
 
     @abstractmethod
     def cost(self, theta: Floats) -> Floats:
@@ -33,6 +34,11 @@ class Objective(ABC):
     @abstractmethod
     def starting_point(self, start: ArrayLike | None, seed: int) -> Floats:
         """The first θ, (d,), in the coordinates descended in. Raises ValueError if it is unfit."""
+
+    @property
+    def rows_in_full_batch(self) -> int:
+        """How many rows a step on all of them computes with. A few may stand for many."""
+        return self.m
 
     def to_data(self, theta: Floats) -> Floats:
         """θ in the units that it was given in."""

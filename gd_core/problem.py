@@ -9,18 +9,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gd_core.arrays import Floats, Rows
+from gd_core.arrival import Arrival
+from gd_core.convex.basin import Basin
 from gd_core.least_squares import scan
-from gd_core.least_squares.arrival import Arrival
 from gd_core.least_squares.bowl import Bowl
 from gd_core.least_squares.exact import design, least_squares
 from gd_core.least_squares.forecast import Linear, as_linear
-from gd_core.losses import LOSSES, Loss
+from gd_core.losses import LOSSES, Loss, sigmoid
 from gd_core.method import Method
 from gd_core.objective import Objective, Outcome
+from gd_core.penalties import Penalty
 from gd_core.rules import RULES
 from gd_core.sampling import Batches, random_start
 
 LARGEST = 1e100  # squares and products of such values still fit in a float
+BOWLS_KEPT = 8  # of one data set; a numerical optimum takes many passes over the rows
 BLOWN_UP = 1000  # a run that ends with this many times its first excess has diverged
 
 
@@ -47,42 +50,94 @@ def gradient(theta: Floats, X: Floats, y: Floats, loss: Loss) -> Floats:
 class Problem(Objective):
     """Fit y ≈ θ0 + θ1·x1 + …, for x (m,) or (m, k) and y (m,) or (m, 1).
 
-    `degree` fits a polynomial in one x. `scale` standardises every column but the ones. A θ is
+    With the cost "log", y is 0 or 1, and σ of that sum is the chance of a 1. `degree` fits a
+    polynomial in one x. `scale` standardises every column but the ones. A θ, and so a penalty, is
     in the coordinates descended in, except where `to_data` and `from_data` convert it.
     """
 
     def __init__(
-        self, x: ArrayLike, y: ArrayLike, cost: str = "mse", scale: bool = False, degree: int = 1
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        cost: str = "mse",
+        scale: bool = False,
+        degree: int = 1,
+        penalty: str = "none",
+        strength: float = 1.0,
     ) -> None:
         self.x, self.y = _checked(x, y, degree)
         self.degree = degree
         self.fit = least_squares(self.x, self.y, degree)
         self.m, self.d = len(self.y), len(self.fit.theta)
-        self._choose(cost, scale)
+        self.is_binary = bool(self.y[0] in (0, 1) and np.all((self.y == 0) | (self.y == 1)))
+        self._bowls: dict[tuple[str, bool, Penalty], Bowl | Basin] = {}  # shared by its copies
+        self._choose(cost, scale, penalty, strength)
 
-    def using(self, cost: str, scale: bool) -> Self:
-        """The same data under another cost or scaling, without another pass over the rows."""
+    def using(
+        self, cost: str, scale: bool, penalty: str | None = None, strength: float | None = None
+    ) -> Self:
+        """The same data under another cost, scaling or penalty, without fitting it again."""
         other = copy(self)
-        if (cost, scale) != (self.cost_name, self.scale):
-            other._choose(cost, scale)
+        strength = self.strength if strength is None else strength
+        choice = cost, scale, penalty or self.penalty_name, strength
+        if choice != (self.cost_name, self.scale, self.penalty_name, self.strength):
+            other._choose(*choice)
         return other
 
-    def _choose(self, cost: str, scale: bool) -> None:
+    def _choose(self, cost: str, scale: bool, penalty: str, strength: float) -> None:
         if cost not in LOSSES:
             raise ValueError(f"cost must be one of {', '.join(LOSSES)}, not {cost!r}.")
+        if LOSSES[cost].classifies and not self.is_binary:
+            raise ValueError(f"The {cost} cost needs a y that is only 0 and 1.")
         for stale in ("X", "arrival"):  # a copy has the original's
             vars(self).pop(stale, None)
         self.cost_name, self.loss, self.scale = cost, LOSSES[cost], scale
+        self.penalty_name, self.strength = penalty, strength
+        self.penalty = Penalty.of(penalty, strength, self.loss, self.m)
         self.mean, self.std = self.fit.moments if scale else (np.zeros(self.d), np.ones(self.d))
-        self.exact = self.from_data(self.fit.theta)
-        self.bowl = bowl = Bowl(self.fit, self.loss, self.std if scale else None, self.exact)
-        self.least_cost, self.unit = bowl.least_cost, bowl.unit
-        self.eta_limit, self.condition = bowl.eta_limit, bowl.condition
+
+        key = cost, scale, self.penalty
+        kept = self._bowls.pop(key, None)  # and put back as the newest
+        self.bowl = bowl = self._bowls[key] = kept or self._shape()
+        for oldest in list(self._bowls)[:-BOWLS_KEPT]:
+            self._bowls.pop(oldest, None)
+        self.exact, self.least_cost, self.unit = bowl.bottom, bowl.least_cost, bowl.unit
+        self.eta_limit, self.condition, self.pull = (
+            bowl.eta_limit,
+            bowl.condition,
+            self.penalty.lasso,
+        )
+
+    def _shape(self) -> Bowl | Basin:
+        std, bottom = self.std if self.scale else None, self.from_data(self.fit.theta)
+        squares = Bowl.of(self.fit, self.loss.square or 1.0, std, bottom)
+        if self.is_quadratic:
+            return squares.with_ridge(self.penalty.ridge) if self.penalty else squares
+        alike = (b for (_, scale, _), b in list(self._bowls.items()) if scale == self.scale)
+        X = next((bowl.X for bowl in alike if isinstance(bowl, Basin)), None)  # held only once
+        return Basin(self.X if X is None else X, self.y, self.loss, self.penalty, squares)
+
+    @property
+    def is_quadratic(self) -> bool:
+        """Whether the cost is a perfect bowl, of which `least_squares` knows everything."""
+        return bool(self.loss.square) and not self.penalty.lasso
+
+    @property
+    def optimum(self) -> Floats | None:
+        """The θ of least cost, in the data's units. Separable classes have none."""
+        if self.loss.square and not self.penalty:
+            return self.fit.theta  # it would lose digits on its way through the scaling
+        return self.to_data(self.exact) if self.bowl.has_bottom else None
 
     def features(self, x: Floats) -> Floats:
         """The design matrix (n, d) of any x (n, k), scaled as this problem's is."""
         X = np.asfortranarray(design(x, self.degree))  # numpy is quickest along long columns
         return (X - self.mean) / self.std if self.scale else X
+
+    def predict(self, theta: Floats, x: Floats) -> Floats:
+        """ŷ, or the chance of a 1, at any x (n, k): (n,) for one θ, and (…, n) for many."""
+        scores = theta @ self.features(x).T
+        return sigmoid(scores) if self.loss.classifies else scores
 
     @cached_property
     def X(self) -> Floats:
@@ -91,16 +146,22 @@ class Problem(Objective):
 
     @cached_property
     def arrival(self) -> Arrival:
-        return Arrival(self.bowl, self.fit, self.m)
+        return Arrival(self.bowl, self.m, self.loss.has_corner)
+
+    @property
+    def rows_in_full_batch(self) -> int:
+        return len(self.bowl.rows[1])
 
     def cost(self, theta: Floats) -> Floats:
         return self.bowl.cost(theta)
 
     def gradient(self, theta: Floats, rows: Rows | None = None) -> Floats:
-        X, y = self.bowl.stand_ins if rows is None else self._rows(rows)
+        X, y = self.bowl.rows if rows is None else self._rows(rows)
         if theta.ndim == 1:
-            return gradient(theta, X, y, self.loss)
-        return gradient(theta.T, X, y[:, None], self.loss).T
+            g = gradient(theta, X, y, self.loss)
+        else:
+            g = gradient(theta.T, X, y[:, None], self.loss).T
+        return g + self.penalty.derivative(theta) if self.penalty.ridge else g
 
     def _rows(self, rows: Rows) -> tuple[Floats, Floats]:
         """X[rows] and y[rows]. `take` is several times as fast as brackets."""
@@ -109,13 +170,13 @@ class Problem(Objective):
     def batch_costs(self, thetas: Floats, rows: Rows) -> Floats:
         _, y, predictions, shares = self._batches(thetas, rows)
         costs: Floats = np.sum(shares * self.loss.value(predictions, y), axis=0)
-        return costs
+        return costs + self.penalty.value(thetas)
 
     def batch_gradients(self, thetas: Floats, rows: Rows) -> Floats:
         """The gradient of each θ (n, d) on its own batch of rows (n, b)."""
         X, y, predictions, shares = self._batches(thetas, rows)
         gradients: Floats = np.sum(X * (shares * self.loss.derivative(predictions, y)), axis=1).T
-        return gradients
+        return gradients + self.penalty.derivative(thetas)
 
     def _batches(self, thetas: Floats, rows: Rows) -> tuple[Floats, Floats, Floats, Floats]:
         """X (d, b, n). Then y, the predictions and each row's share of its batch, all (b, n)."""
@@ -128,14 +189,14 @@ class Problem(Objective):
 
     def has_shortcut(self, batches: Batches, rule: Linear | None, steps: int) -> bool:
         """Whether such steps are taken many at a time, so that even millions are quick."""
-        return rule is not None and scan.pays(self.d, batches, rule, steps)
+        return self.is_quadratic and rule is not None and scan.pays(self.d, batches, rule, steps)
 
     def shortcut(self, path: Floats, method: Method) -> Iterator[int] | None:
         rule = as_linear(RULES[method.rule].step, method.beta)
         if not (rule and self.has_shortcut(method.batches, rule, method.steps)):
             return None
-        X, y = self.bowl.stand_ins if method.batches.full else (self.X, self.y)
-        return scan.fill(path, X, y, self.bowl.weight, rule, method)
+        X, y = self.bowl.rows if method.batches.full else (self.X, self.y)
+        return scan.fill(path, X, y, self.loss.square, self.penalty.ridge, rule, method)
 
     def starting_point(self, start: ArrayLike | None, seed: int) -> Floats:
         if start is None:
@@ -154,7 +215,7 @@ class Problem(Objective):
         before, after = self.excess(self.cost(path[[0, -1]])).tolist()
         # A rate that never falls under the limit overshoots by more each step, however slightly.
         unstable = method.rate(np.array([np.inf]))[0] > self.eta_limit
-        doomed = unstable and method.batches.full and method.rule == "plain"
+        doomed = unstable and self.is_quadratic and method.batches.full and method.rule == "plain"
         moving = len(path) == 1 or np.any(path[-1] != path[-2])  # at the very bottom, θ stays
         if (doomed and moving) or after > BLOWN_UP * max(1, before):
             return "diverged"

@@ -73,8 +73,6 @@ class Sampler:
 
     def __init__(self, batches: Batches, seed: int, d: int) -> None:
         self.batches, self.seed, self.d = batches, seed, d
-        rows = d if batches.full else batches.size
-        self.at_once = max(1, min(STEPS_AT_ONCE, NUMBERS_AT_ONCE // (rows * d)))
         self._waiting: Rows = np.empty(0, dtype=np.uint8)
 
     @cached_property
@@ -82,6 +80,11 @@ class Sampler:
         rng = np.random.RandomState(self.seed)
         rng.randn(self.d)  # the start's, even if a start was given
         return rng
+
+    def at_once(self, rows_in_full_batch: int) -> int:
+        """How many steps the loop takes in a few milliseconds."""
+        rows = rows_in_full_batch if self.batches.full else self.batches.size
+        return max(1, min(STEPS_AT_ONCE, NUMBERS_AT_ONCE // (rows * self.d)))
 
     def take(self, steps: int) -> Rows:
         """The next steps' rows, (steps, size). The row number m fills up a short batch.
@@ -107,8 +110,9 @@ class Sampler:
         if self.batches.full:
             yield from repeat(None)
         per_epoch, smallest = self.batches.per_epoch, self.batches.smallest
-        for done in count(0, self.at_once):
-            for t, rows in enumerate(self.take(self.at_once).astype(np.intp), start=done + 1):
+        at_once = self.at_once(self.batches.m)
+        for done in count(0, at_once):
+            for t, rows in enumerate(self.take(at_once).astype(np.intp), start=done + 1):
                 yield rows if t % per_epoch else rows[:smallest]
 
 

@@ -9,13 +9,13 @@ import numpy as np
 from gd_core.arrays import Floats
 from gd_core.auto.plan import Plan
 from gd_core.descent import descend
-from gd_core.least_squares.arrival import close_enough
 from gd_core.least_squares.bowl import NARROW
 from gd_core.problem import Problem
 from gd_core.run import Run
 
 REPEATED_STEPS = 50_000  # of a run that is taken one by one, to see what else would have happened
 LOOKED_AT = 2000  # points of the second half of a run, evenly spread
+ROWS_LOOKED_AT = 5_000_000  # by those points together, where each cost is a pass over the rows
 RECENT = 10  # steps
 
 
@@ -28,8 +28,12 @@ class Case:
         plan, run = self.plan, self.run
         self.problem = problem = run.problem
         self.first, self.last = plan.rate_at(0), plan.rate_at(max(run.steps - 1, 0))
-        self.limit = plan.stable_below(problem)
-        self.needed = plan.steps_needed(problem, close_enough(run.batches), after=run)
+        self.target = problem.arrival.close_enough(run.batches)
+        # A limit and a forecast hold only for a linear rule on a perfect bowl.
+        self.foreseeable = problem.is_quadratic and plan.linear is not None
+        self.limit = plan.stable_below(problem) if self.foreseeable else np.inf
+        self.needed = plan.steps_needed(problem, self.target, run) if self.foreseeable else np.inf
+        self.points = max(4 * RECENT, min(LOOKED_AT, ROWS_LOOKED_AT // problem.rows_in_full_batch))
         self.cut_short = run.steps < (plan.epochs or 0) * run.batches.per_epoch
         self.standardised = problem.using(plan.cost, True)
         self.narrow = problem.bowl.narrowness > max(NARROW, 2 * self.standardised.bowl.narrowness)
@@ -43,7 +47,22 @@ class Case:
     @cached_property
     def late(self) -> Floats:
         """θ in the second half of the run. An odd stride sees both sides of a zigzag."""
-        return self.run.path[self.run.steps // 2 :: self.run.steps // (2 * LOOKED_AT) | 1]
+        return self.second_half(self.run.path)
+
+    def second_half(self, path: Floats) -> Floats:
+        return path[(len(path) - 1) // 2 :: len(path) // (2 * self.points) | 1]
+
+    @cached_property
+    def peak(self) -> float:
+        """The highest cost. Where costs are slow to compute, the highest of some."""
+        run = self.run
+        if self.problem.loss.square:
+            return float(run.costs.max())
+        return max(run.cost, float(self.problem.cost(run.path[: self.points]).max()))
+
+    @cached_property
+    def first_cost(self) -> float:
+        return float(self.problem.cost(self.run.path[0]))
 
     @cached_property
     def moves(self) -> Floats:
@@ -71,7 +90,7 @@ class Case:
 
     def along_the_floor(self, theta: Floats) -> float:
         """The part of the excess at θ that lies along the bowl's flat axes."""
-        bowl = self.problem.bowl
+        bowl = self.problem.bowl.near
         flat = bowl.curvatures < bowl.curvatures[0] / NARROW
         return float(bowl.excess_by_axis(theta)[flat].sum())
 
@@ -79,7 +98,9 @@ class Case:
     def on_the_floor(self) -> bool:
         """Whether θ has come down the steep sides, apart from any shaking by the sampling."""
         theta = self.run.path[-1] if self.run.batches.full else self.late.mean(axis=0)
-        return bool(self.along_the_floor(theta) > self.excess(theta) / 2)
+        return bool(
+            self.along_the_floor(theta) > self.problem.bowl.near.excess_by_axis(theta).sum() / 2
+        )
 
     @cached_property
     def noiseless(self) -> Floats:
@@ -97,7 +118,8 @@ class Case:
         """The path of as many steps, with other settings or at a rate so many times as large."""
         plan, steps = replace(self.plan, **changes), self.run.steps
         if not self.problem.has_shortcut(plan.batches(self.problem), plan.linear, steps):
-            steps = min(steps, REPEATED_STEPS)
+            rows = self.problem.rows_in_full_batch if plan.batches(self.problem).full else 1
+            steps = min(steps, REPEATED_STEPS, 10 * ROWS_LOOKED_AT // rows)
         rate = plan.rate
         return descend(
             self.problem,

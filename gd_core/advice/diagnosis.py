@@ -8,7 +8,6 @@ from gd_core.advice.causes import cause_of
 from gd_core.advice.fixes import Changes, Fix, Mender
 from gd_core.advice.sentences import Finding
 from gd_core.auto.plan import Plan
-from gd_core.least_squares.arrival import close_enough
 from gd_core.problem import Problem
 from gd_core.run import Run
 
@@ -52,9 +51,9 @@ def _advice(cause: str, findings: tuple[Finding, ...], fix: Fix) -> Advice:
 def _slope_off(case: Case) -> Iterator[Finding]:
     """Where the cost alone would pass for converged, say what does not."""
     run, problem = case.run, case.problem
-    if run.outcome == "unfinished" and run.excess <= close_enough(run.batches):
+    if run.outcome == "unfinished" and run.excess <= case.target and problem.optimum is not None:
         j = int(problem.arrival.slope_errors(run.path[-1]).argmax()) + 1
-        numbers = {"slope": run.theta[j], "best": problem.fit.theta[j]}
+        numbers = {"slope": run.theta[j], "best": problem.optimum[j]}
         unique = problem.fit.rank == problem.d  # otherwise the optimum has many slopes
         yield Finding(
             "slope_off", (numbers | ({"j": j} if problem.d > 2 else {})) if unique else {}
@@ -64,7 +63,9 @@ def _slope_off(case: Case) -> Iterator[Finding]:
 def _reasons_for(fix: Fix, case: Case, cause: str) -> Iterator[Finding]:
     """What a fix does, where the cause does not make that plain."""
     changes, mended = fix.changes, fix.plan
-    if mended.solver == "svd":
+    if "penalty" in changes:
+        yield Finding("ridge")
+    elif mended.solver == "svd":
         if cause != "ill_conditioned":
             yield Finding("only_svd")
     elif "rule" in changes:

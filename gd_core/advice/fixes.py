@@ -40,8 +40,9 @@ class Mender:
     _seen: dict[Plan, Plan | None] = field(default_factory=dict)  # several remedies may agree
 
     def fix(self, remedy: Changes) -> Fix:
-        """The remedy if it works, and otherwise the least that does."""
-        return next(filter(None, map(self.tried, self._stronger(remedy))))
+        """The remedy if it works, and otherwise the least that does. Failing all, no change."""
+        fixes = filter(None, map(self.tried, self._stronger(remedy)))
+        return next(fixes, Fix({}, self.shown))
 
     def tried(self, remedy: Changes) -> Fix | None:
         """The remedy with its autos worked out and all that it does not need left out."""
@@ -56,7 +57,7 @@ class Mender:
         return Fix(fix.changes | self._pins(fix), fix.plan)
 
     def _stronger(self, remedy: Changes) -> Iterator[Changes]:
-        """The cause's own remedy, then ever larger changes. The last one cannot fail."""
+        """The remedy, then ever larger changes. On a perfect bowl, the last cannot fail."""
         plan, sampled = self.shown, not self.shown.batches(self.problem).full
         yield (remedy := remedy | {"tol": None})  # `_smallest` puts it back if it does no harm
         yield (remedy := remedy | RETUNE)
@@ -68,6 +69,7 @@ class Mender:
         if sampled:
             yield remedy | {"solver": "batch"}
         yield {"solver": "svd"}
+        yield remedy | {"solver": "batch", "rule": "plain", "scale": True}
 
     def _smallest(self, mended: Plan, waiting_mends: bool) -> Fix:
         """Put back each part of what has changed, and leave it so if the run still converges.

@@ -8,6 +8,21 @@ from gd_core.auto.rounding import rounded
 
 # Of several sentences under one name, the first whose numbers have all been given is the one said.
 SENTENCES: dict[str, tuple[str, ...]] = {
+    "separable": (
+        "Every y is {only}, so there is no optimum: the intercept grows for ever.",
+        "A boundary separates the classes of all {rows} rows, so there is no optimum: a steeper "
+        "fit always costs less, and θ grows for ever.",
+        "Some rows can be told apart without fail, so there is no optimum: a steeper fit always "
+        "costs less, and θ grows for ever.",
+    ),
+    "cannot_rest": (
+        "The rate η = {eta} is above the limit of {limit} at the optimum, so θ jumps back and "
+        "forth and cannot come to rest.",
+    ),
+    "corner": (
+        "The absolute error's slope does not vanish at the bottom, so the steps are still {length} "
+        "long, and θ keeps hopping around the optimum.",
+    ),
     "too_fast": (
         "The rate η = {eta} is above even the full batch's limit of {limit}, and the cost climbs "
         "to {peak}.",
@@ -100,6 +115,7 @@ SENTENCES: dict[str, tuple[str, ...]] = {
     "decaying": ("A rate that decays further lets it settle.",),
     "rounder": ("Standardising makes it rounder.",),
     "also_narrow": ("The valley is narrow too, and standardising makes it rounder.",),
+    "ridge": ("Ridge puts a price on a large θ, so that there is an optimum.",),
     "only_svd": ("Auto finds no descent that arrives on this data, but SVD solves it directly.",),
     "only_plain": ("Auto finds no rate at which {rule} arrives from here, but plain steps do.",),
     "larger_batches": ("Larger batches also average the noise away.",),

@@ -10,6 +10,7 @@ from gd_core.arrays import Floats
 from gd_core.auto.rounding import rounded
 from gd_core.descent import descend
 from gd_core.least_squares import forecast
+from gd_core.losses import LOSSES
 from gd_core.problem import Problem
 from gd_core.rules import RULES
 from gd_core.run import Run
@@ -41,6 +42,8 @@ class Plan:
     seed: int = 42
     rule: str = "plain"
     beta: float = 0.9
+    penalty: str = "none"
+    strength: float | None = None  # 1, unless it is given
 
     @property
     def batch_size(self) -> int | None:
@@ -80,6 +83,11 @@ class Plan:
         """The rate of the step that follows t others."""
         return float(self.rate(np.array([float(t)]))[0])
 
+    def posed(self, problem: Problem) -> Problem:
+        """The problem's data under this plan's cost, scaling and penalty."""
+        strength = 1.0 if self.strength is None else self.strength
+        return problem.using(self.cost, bool(self.scale), self.penalty, strength)
+
     def batches(self, problem: Problem) -> Batches:
         return Batches.of(problem.m, self.batch_size, self.sampling)
 
@@ -97,27 +105,30 @@ class Plan:
         """About how many noiseless steps in all bring the excess down this far.
 
         With `after`, the forecast goes on from where that run ended. It is infinite if no number
-        of steps will do, or if the rule cannot be forecast.
+        of steps will do, or if the rule cannot be forecast. Off a perfect bowl, it is a guess.
         """
         if not (rule := self.linear):
             return np.inf
         done, theta = (after.steps, after.path[-1]) if after else (0, self.origin(problem))
-        return forecast.steps_needed(problem.bowl, rule, self.rate, theta, done, excess)
+        return forecast.steps_needed(problem.bowl.near, rule, self.rate, theta, done, excess)
 
     def most_epochs(self, problem: Problem) -> int:
         """The longest run allowed, which bounds its time and memory."""
         batches = self.batches(problem)
         epochs = min(MAX_STEPS, MAX_PATH // problem.d) // batches.per_epoch
-        if not batches.full:
+        if self._passes_over_rows(problem):
             epochs = min(epochs, 2 * MAX_ROWS_SEEN // (problem.m * problem.d))
         return epochs
 
     def affordable_epochs(self, problem: Problem) -> int:
         """The longest run that auto chooses: a few seconds' worth of rows."""
         most = self.most_epochs(problem)
-        if not self.batches(problem).full:
+        if self._passes_over_rows(problem):
             most = min(most, MAX_ROWS_SEEN // (2 * problem.m * problem.d))
         return max(1, most)
+
+    def _passes_over_rows(self, problem: Problem) -> bool:
+        return not (self.batches(problem).full and LOSSES[self.cost].square)
 
     def starting_at(self, first: float, t1: float) -> Self:
         """Fill in what is open of the schedule, so that it begins near the rate `first`."""
@@ -133,8 +144,14 @@ class Plan:
 
     def run(self, problem: Problem) -> Run[Problem]:
         """Carry out a plan that has nothing left open."""
-        problem = problem.using(self.cost, bool(self.scale))
+        problem = self.posed(problem)
         if self.solver == "svd":
+            if not problem.is_quadratic:
+                raise ValueError(
+                    "SVD solves only squared error, with or without ridge. No formula gives the "
+                    f"bottom of {'a lasso' if problem.pull else f'the {self.cost} cost'}: choose "
+                    f"another solver, or {'another penalty' if problem.pull else 'the mse cost'}."
+                )
             path = problem.exact[None]
             return Run(problem, self.batches(problem), path, problem.least_cost, "converged")
         epochs, most = self.epochs or 0, self.most_epochs(problem)

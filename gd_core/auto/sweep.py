@@ -41,6 +41,7 @@ def _pieces(problem: Problem, plan: Plan, etas: Floats, steps: int) -> Iterator[
     rates = shape[:, None, None] * etas[:, None]
     sampler = Sampler(plan.batches(problem), plan.seed, problem.d)
     thetas = loop(problem, starts, rates, sampler, RULES[plan.rule].step, plan.beta)
-    for done in range(0, steps, sampler.at_once):
+    at_once = sampler.at_once(problem.rows_in_full_batch)
+    for done in range(0, steps, at_once):
         report(done / steps)
-        yield np.array(list(islice(thetas, sampler.at_once)))
+        yield np.array(list(islice(thetas, at_once)))

@@ -6,13 +6,14 @@ bouncing at an excess that is proportional to η, so their rate has to end small
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import log, sqrt
 
+from gd_core.auto.noise import batch_curvature, noise_floor
 from gd_core.auto.plan import MAX_STEPS, Plan
 from gd_core.auto.rounding import rounded
-from gd_core.least_squares.arrival import close_enough
 from gd_core.least_squares.bowl import NARROW
-from gd_core.least_squares.forecast import Linear, batch_curvature, noise_floor
+from gd_core.least_squares.forecast import Linear
 from gd_core.problem import Problem
 
 # How many steps auto will wait for: each is about a second's work, or a few.
@@ -35,23 +36,44 @@ LEAST_DECAY = 4  # a sampled run's rate falls at least this many times
 # For each try at a sampled run: how many times its noise is under the target, and how many times
 # further it could travel than it needs to. A run that misses by bad luck is tried with more.
 MARGINS = ((5, 1), (20, 1.5), (80, 2))
+PATIENCE = (4, 16, 64)  # times as many steps, off a perfect bowl
 
 COSTLY_BATCH = 1000  # rows; steps this large are not spent on waiting out noise that is not there
 EXACT = 1e-20  # the excess at which the ten printed digits of θ are right
 
 
 def by_theory(problem: Problem, plan: Plan, rule: Linear) -> Iterator[Plan]:
-    """Plans with nothing left open, the least effort first."""
+    """Plans with nothing left open, the least effort first.
+
+    Far from its bottom, a cost that is no perfect bowl is flatter than the forecast knows. So
+    there each plan is followed by slower ones.
+    """
+    proposals = list(_proposals(problem, plan, rule))
+    yield from proposals
+    for times in () if problem.is_quadratic else PATIENCE:
+        yield _prolonged(problem, plan, proposals[-1], times)
+
+
+def _prolonged(problem: Problem, given: Plan, plan: Plan, times: int) -> Plan:
+    """As far as it was left open, the same rates for so many times as many steps."""
+    if plan.t1 and not (given.t0 or given.t1):
+        plan = replace(plan, t0=plan.t0 and rounded(times * plan.t0), t1=rounded(times * plan.t1))
+    return plan if given.epochs else plan.lasting(problem, times * (plan.epochs or 1))
+
+
+def _proposals(problem: Problem, plan: Plan, rule: Linear) -> Iterator[Plan]:
     batches = plan.batches(problem)
     if plan.has_rate:
         yield _timed(problem, plan, PATIENT_STEPS, epochs=0 if batches.full else SHOWN_NOISY_EPOCHS)
         return
-    steepest, flattest = problem.bowl.curvatures[[0, -1]].tolist()
+    steepest, flattest = problem.bowl.steepest, float(problem.bowl.near.curvatures[-1])
     flattest = max(flattest, 1e-30 * steepest)
     # The number of times that the excess must shrink by a factor of e.
     far = float(problem.excess(problem.cost(plan.origin(problem)))) / _target(problem, plan)
     folds = log(min(max(far, 1), 1e300)) + SPARE_FOLDS
-    propose = _for_full_batches if batches.full else _for_sampled_batches
+    propose = (
+        _for_full_batches if batches.full and not problem.loss.has_corner else _for_sampled_batches
+    )
     yield from propose(problem, plan, rule, steepest, flattest, folds)
 
 
@@ -83,11 +105,16 @@ def _for_sampled_batches(
     On the way, the flattest axis must lose its folds: 2λ · Ση ≥ folds. With η = t0 / (t + t1),
     Ση = t0 · log(first η / last η), and t0 must also be 1 / λ or more, or the rate dies out early.
     """
-    batches, bowl = plan.batches(problem), problem.bowl
-    first = min(GENTLE / steepest, 1 / batch_curvature(bowl, problem.X, batches.smallest))
-    noise = max(noise_floor(bowl, problem.X, problem.y, batches.smallest), 1e-300)
+    batches = plan.batches(problem)
+    first = min(GENTLE / steepest, 1 / batch_curvature(problem, batches.smallest))
+    # On all the rows, only the d that the optimum goes through change their pull from step to step.
+    size = batches.m**2 / problem.d if batches.full else batches.smallest
+    noise = max(noise_floor(problem, size), 1e-300)
     # The cost's own target is often enough for the slopes too, and makes a shorter run.
-    tries = [(close_enough(batches), *MARGINS[0]), *((_target(problem, plan), *m) for m in MARGINS)]
+    tries = [
+        (problem.arrival.close_enough(batches), *MARGINS[0]),
+        *((_target(problem, plan), *m) for m in MARGINS),
+    ]
     for target, quieter, further in tries:
         quiet = target / quieter / noise
         last = min(first / LEAST_DECAY, quiet)
@@ -97,14 +124,14 @@ def _for_sampled_batches(
             t1 = steps = further * folds / (2 * flattest * last)
             shape = plan.starting_at(1, t1)
             begin = min(first, last * shape.rate_at(0) / shape.rate_at(max(steps - 1, 0)))
-        if batches.size > COSTLY_BATCH and quiet > first:
+        if not batches.full and batches.size > COSTLY_BATCH and quiet > first:
             steps = 0
         yield _timed(problem, plan.starting_at(begin / rule.gain, t1), MAX_STEPS, steps)
 
 
 def _target(problem: Problem, plan: Plan) -> float:
     """An excess at which the run is sure to count as converged."""
-    return min(close_enough(plan.batches(problem)), problem.arrival.safe_excess)
+    return min(problem.arrival.close_enough(plan.batches(problem)), problem.arrival.safe_excess)
 
 
 def _timed(problem: Problem, plan: Plan, budget: int, steps: float = 0, epochs: float = 0) -> Plan:
@@ -119,11 +146,16 @@ def _timed(problem: Problem, plan: Plan, budget: int, steps: float = 0, epochs: 
         budget = min(budget, LOOPED_STEPS)
     needed = max(steps, plan.steps_needed(problem, _target(problem, plan) / SPARE_EXCESS))
     needed = max(needed, FEWEST_STEPS)
-    if needed > budget and plan.steps_needed(problem, close_enough(batches)) < budget:
+    if (
+        needed > budget
+        and plan.steps_needed(problem, problem.arrival.close_enough(batches)) < budget
+    ):
         needed = budget  # it may still arrive, though without the margins
     elif needed > budget:
         needed = SHOWN_STEPS if batches.full else SHOWN_NOISY_STEPS
-    elif batches.full:  # go on until θ is exact, if that takes at most three times as long
+    elif (
+        batches.full and not problem.loss.has_corner
+    ):  # go on until θ is exact, if that takes at most three times as long
         needed = max(needed, min(plan.steps_needed(problem, EXACT), 3 * needed, PATIENT_STEPS))
     needed = max(needed, min(epochs * batches.per_epoch, SHOWN_NOISY_STEPS))
     return plan.lasting(problem, rounded(needed / batches.per_epoch, up=True))

@@ -12,6 +12,7 @@ from gd_core.auto.sweep import swept_shortfalls
 from gd_core.problem import Problem
 
 HORIZONS = (500, 2_000, 8_000, 32_000)  # steps
+TRIAL_ROWS = 4_000_000  # for each rate, which keeps a trial to a few seconds
 TRIAL_BATCH = 200  # rows; a rate that copes with their noise copes with a larger batch's
 
 
@@ -23,6 +24,8 @@ def by_trial(problem: Problem, plan: Plan) -> Iterator[Plan]:
     ladder = [distance / 10] if plan.eta or plan.t0 else distance * np.geomspace(1e-5, 2, 24)
     wanted = [plan.epochs * per_epoch] if plan.epochs else HORIZONS[: 3 if plan.has_rate else 4]
     longest = min(HORIZONS[-1], plan.affordable_epochs(problem) * per_epoch)
+    if not problem.loss.square:  # every rate of the ladder passes over the rows, to be judged
+        longest = min(longest, max(HORIZONS[0], TRIAL_ROWS // problem.m))
     horizons = sorted({min(max(steps, per_epoch), longest) for steps in wanted})
     trials = {  # without repeats: not every schedule has a t1
         (steps, tuple(plan.starting_at(first, t1) for first in ladder)): None

@@ -3,10 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
+from gd_core.auto.noise import batch_curvature
 from gd_core.auto.plan import Plan
-from gd_core.auto.theory import by_theory
+from gd_core.auto.theory import SHOWN_STEPS, by_theory
 from gd_core.auto.trials import by_trial
 from gd_core.least_squares.bowl import NARROW
+from gd_core.losses import LOSSES
 from gd_core.problem import Problem
 from gd_core.rules import RULES
 from gd_core.run import Run
@@ -22,7 +24,10 @@ def tune(problem: Problem, plan: Plan) -> tuple[Plan, Run[Problem]]:
     plan = framed(problem, plan)
     if plan.solver == "svd" or (plan.has_rate and plan.epochs):
         return plan, plan.run(problem)
-    problem = problem.using(plan.cost, bool(plan.scale))
+    problem = plan.posed(problem)
+    if not problem.bowl.has_bottom:
+        plan = _to_show(problem, plan)
+        return plan, plan.run(problem)
     proposals = by_theory(problem, plan, plan.linear) if plan.linear else by_trial(problem, plan)
     tried: list[Plan] = []
     best: tuple[Plan, Run[Problem]] | None = None
@@ -41,20 +46,33 @@ def tune(problem: Problem, plan: Plan) -> tuple[Plan, Run[Problem]]:
     return best
 
 
+def _to_show(problem: Problem, plan: Plan) -> Plan:
+    """With no optimum, no run can arrive. This one goes safely downhill, for long enough to see."""
+    batches = plan.batches(problem)
+    first = (
+        1 / batch_curvature(problem, batches.smallest) / plan.linear.gain if plan.linear else 0.1
+    )
+    plan = plan.starting_at(first, t1=SHOWN_STEPS)
+    return plan if plan.epochs else plan.lasting(problem, SHOWN_STEPS / batches.per_epoch)
+
+
 def framed(problem: Problem, plan: Plan) -> Plan:
     """Settle the sampling, the schedule and the scaling, without changing what a number means."""
     sampling = plan.sampling or ("replace" if plan.solver == "sgd" else "shuffle")
     plan = replace(plan, sampling=sampling)
-    for name, known in (("rule", RULES), ("schedule", SCHEDULES)):
+    for name, known in (("rule", RULES), ("schedule", SCHEDULES), ("cost", LOSSES)):
         if getattr(plan, name) not in (None, *known):
             raise ValueError(f"Give a {name} out of {', '.join(known)}.")
-    # Sampled steps, and RMSprop's, keep their length at the bottom unless the rate decays.
-    calm = plan.eta or (plan.batches(problem).full and RULES[plan.rule].settles)
+    # Sampled steps, RMSprop's and those on a corner stay long at the bottom, unless η decays.
+    settles = RULES[plan.rule].settles and not LOSSES[plan.cost].has_corner
+    calm = plan.eta or (plan.batches(problem).full and settles)
     schedule = plan.schedule or ("constant" if calm and not (plan.t0 or plan.t1) else "decay")
     unused: dict[str, Any] = dict.fromkeys(SCHEDULES[schedule].unused_rates)
     plan = replace(plan, schedule=schedule, **unused)
+    # Scaling would change the meaning of a rate, and of a penalty's strength.
+    given = plan.eta or plan.t0 or plan.t1 or (plan.penalty != "none" and plan.strength is not None)
+    if plan.penalty != "none" and plan.strength is None:
+        plan = replace(plan, strength=1.0)
     if plan.scale is not None:
         return plan
-    rate_given = bool(plan.eta or plan.t0 or plan.t1)
-    narrow = problem.using(plan.cost, False).condition > NARROW
-    return replace(plan, scale=narrow and not rate_given)
+    return replace(plan, scale=not given and problem.using("mse", False, "none").condition > NARROW)

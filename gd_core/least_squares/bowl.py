@@ -4,40 +4,73 @@ R is only (d, d), so nothing here takes a pass over the rows. The Hessian is 2 �
 same everywhere. Its eigenvectors are the bowl's axes, and its eigenvalues λ their curvatures.
 """
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 
 from gd_core.arrays import Floats
 from gd_core.least_squares.exact import Fit
-from gd_core.losses import Loss
 
 NARROW = 100  # the condition number above which a valley is worth standardising
 PRODUCTS_AT_ONCE = 130_000  # BLAS hands more to threads, which crawl on a busy machine
 LONGEST_AXIS = 50  # windows; an ellipse cut short to this still has straight sides in view
 
 _ANGLES = np.linspace(0, 2 * np.pi, 97)
-_CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
+CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
+@dataclass(eq=False)
 class Bowl:
-    """The cost of a fit's rows. With `std`, their columns are centred and divided by it."""
+    R: Floats  # upper triangular
+    q: Floats
+    weight: float
+    bottom: Floats
+    least_cost: float
+    unit: float  # the cost of the best flat line
+    rank: int
+    noise: float  # the variance of y around the best fit
 
-    def __init__(self, fit: Fit, loss: Loss, std: Floats | None, bottom: Floats) -> None:
-        d = len(bottom)
-        self.bottom, self.q = bottom, fit.q
-        # R's first row holds the columns' means, which centring takes away.
-        self.R = fit.R if std is None else np.vstack([np.eye(1, d), fit.R[1:] / std])
-        self.weight = float(loss.value(np.ones(()), np.zeros(())))  # the loss is weight · r²
-        self.least_cost = self.weight * fit.mse
-        self.unit = self.weight * (fit.variance or 1.0)
-        # An X and a y of only d rows, whose gradient is that of all the data.
-        self.stand_ins = np.sqrt(d) * self.R, np.sqrt(d) * self.q
+    has_bottom = True
 
+    def __post_init__(self) -> None:
         axes, s, _ = np.linalg.svd(self.R)
-        self._axes, self.curvatures = axes[:, : fit.rank], 2 * self.weight * s[: fit.rank] ** 2
-        steepest, flattest = float(self.curvatures[0]), float(self.curvatures[-1])
-        self.eta_limit = 2 / steepest
-        self.narrowness = steepest / max(flattest, 1e-300 * steepest)  # leaving flat axes aside
-        self.condition = self.narrowness if fit.rank == d and flattest > 0 else np.inf
+        self._axes, self.curvatures = axes[:, : self.rank], 2 * self.weight * s[: self.rank] ** 2
+        self.steepest, flattest = self.curvatures[[0, -1]].tolist()
+        self.steepest_loss, self.eta_limit = 2 * self.weight, 2 / self.steepest
+        self.narrowness = self.steepest / max(flattest, 1e-300 * self.steepest)  # flat axes aside
+        self.condition = self.narrowness if self.rank == len(self.q) and flattest > 0 else np.inf
+        # An X and a y of only d rows, whose gradient is that of all the data.
+        self.rows = np.sqrt(len(self.q)) * self.R, np.sqrt(len(self.q)) * self.q
+
+    @classmethod
+    def of(cls, fit: Fit, weight: float, std: Floats | None, bottom: Floats) -> Self:
+        """The bowl of a fit's rows. With `std`, their columns are centred and divided by it."""
+        # R's first row holds the columns' means, which centring takes away.
+        R = fit.R if std is None else np.vstack([np.eye(1, len(std)), fit.R[1:] / std])
+        unit = weight * (fit.variance or 1.0)
+        return cls(R, fit.q, weight, bottom, weight * fit.mse, unit, fit.rank, fit.mse)
+
+    def with_ridge(self, ridge: float) -> Self:
+        """Plus (ridge / 2) · Σ θj². That is one more row for each slope, asking it to be 0."""
+        d = len(self.q)
+        asking = np.sqrt(ridge / (2 * self.weight)) * np.eye(d + 1)[1:]
+        asking[-1] = 0
+        rows = np.vstack([np.column_stack([self.R, self.q]), asking])
+        both = np.asarray(np.linalg.qr(rows, mode="r"))
+        R, q, least = (
+            both[:d, :d],
+            both[:d, d],
+            self.least_cost + self.weight * float(both[d, d]) ** 2,
+        )
+        bowl = type(self)(R, q, self.weight, np.linalg.solve(R, q), least, self.unit, d, self.noise)
+        bowl.rows = self.rows  # a step adds the ridge's gradient itself, as it does on any rows
+        return bowl
+
+    @property
+    def near(self) -> Self:
+        """The perfect bowl that fits at the bottom."""
+        return self
 
     @property
     def identity(self) -> bytes:
@@ -45,8 +78,8 @@ class Bowl:
         return self.R.tobytes() + self.q.tobytes()
 
     def cost(self, theta: Floats) -> Floats:
-        """J(θ), for θ (d,) or (n, d)."""
-        points = np.atleast_2d(theta)
+        """J(θ), for θ (…, d)."""
+        points = theta.reshape(-1, len(self.q))
         costs, at_once = np.empty(len(points)), max(50, PRODUCTS_AT_ONCE // self.R.size)
         for first in range(0, len(points), at_once):
             miss = self.R @ points[first : first + at_once].T
@@ -81,4 +114,4 @@ class Bowl:
         radii = np.sqrt(rises / self.weight) if s[0] else np.empty(0)
         half_axes = (radius / np.maximum(s, radius / LONGEST_AXIS) for radius in radii)
         centre = self.bottom[pair, None]
-        return [centre + size[:, None] * (turn.T @ (each[:, None] * _CIRCLE)) for each in half_axes]
+        return [centre + size[:, None] * (turn.T @ (each[:, None] * CIRCLE)) for each in half_axes]

@@ -14,8 +14,6 @@ from gd_core.least_squares.bowl import Bowl
 from gd_core.rules import Rule
 from gd_core.schedules import Schedule
 
-SURVEYED = 50_000  # rows looked at to estimate the noise
-
 # The steps at which a forecast looks: 5 % apart as far as any run goes, then more coarsely.
 _STEPS = np.r_[0, np.geomspace(1, 1e7, 300), np.geomspace(1e7, 1e30, 120)].round()
 _STEPS = _STEPS[np.diff(_STEPS, prepend=-1) > 0]  # np.unique would import numpy.ma, which is slow
@@ -85,26 +83,3 @@ def steps_needed(
         left = np.exp(2 * shrink) @ bowl.excess_by_axis(theta)
     arrived = np.flatnonzero(left <= excess)
     return done + float(_STEPS[arrived[0] + 1]) if len(arrived) else np.inf
-
-
-def row_curvatures(bowl: Bowl, X: Floats) -> Floats:
-    """The curvature of each row's own cost, (m,). A step on it alone is stable below 2 / that."""
-    squares: Floats = np.einsum("md,md->m", X, X)
-    return 2 * bowl.weight * squares
-
-
-def batch_curvature(bowl: Bowl, X: Floats, size: int) -> float:
-    """The steepest curvature that a batch of this size is likely to meet."""
-    steepest = float(bowl.curvatures[0])
-    return steepest + max(0.0, float(row_curvatures(bowl, X).max()) - steepest) / size
-
-
-def noise_floor(bowl: Bowl, X: Floats, y: Floats, size: int) -> float:
-    """The excess at which plain sampled steps keep bouncing, for each unit of η.
-
-    It is a quarter of the variance of a batch's gradient at the optimum.
-    """
-    surveyed = slice(None, None, -(-len(y) // SURVEYED))
-    X, y = X[surveyed], y[surveyed]
-    squares = (X @ bowl.bottom - y) ** 2 / bowl.unit
-    return float(bowl.weight**2 * np.mean(squares * np.sum(X**2, axis=1)) / size)

@@ -46,14 +46,14 @@ def pays(d: int, batches: Batches, rule: Linear, steps: int) -> bool:
 
 
 def fill(
-    path: Floats, X: Floats, y: Floats, weight: float, rule: Linear, method: Method
+    path: Floats, X: Floats, y: Floats, weight: float, ridge: float, rule: Linear, method: Method
 ) -> Iterator[int]:
     """Write the steps from path[0] into the path. Every so often, yield how many are done."""
     d, batches = X.shape[1], method.batches
     if batches.full:
         batches = Batches.of(len(y), None, None)
     state = np.r_[path[0], np.zeros(d)][: _state_size(d, rule)]
-    is_line = (len(state), d, batches.size) == (2, 2, 1)
+    is_line = (len(state), d, batches.size) == (2, 2, 1) and not ridge
     sampler, at_once = method.sampler(d), _at_once(is_line, d, batches.size, method)
     for done in range(0, method.steps, at_once):
         n = min(at_once, method.steps - done)
@@ -66,7 +66,7 @@ def fill(
             states = _line_steps(state, X[:, 1], y, rows[:, 0], ks)
         else:
             etas = _by_block(method.rate(np.arange(done, done + n, dtype=float)), length, blocks)
-            states = _steps(state, X, y, rows, etas.copy(), weight, rule)
+            states = _steps(state, X, y, rows, etas.copy(), weight, ridge, rule)
         _write(states[:, :d], path[done + 1 : done + n + 1])
         state = states[(n - 1) % length, :, (n - 1) // length].copy()
         yield done + n
@@ -112,7 +112,14 @@ def _write(steps: Floats, thetas: Floats) -> None:
 
 
 def _steps(
-    start: Floats, X: Floats, y: Floats, rows: Rows, etas: Floats, weight: float, rule: Linear
+    start: Floats,
+    X: Floats,
+    y: Floats,
+    rows: Rows,
+    etas: Floats,
+    weight: float,
+    ridge: float,
+    rule: Linear,
 ) -> Floats:
     """The state after each step, (length, n, blocks), for rows (length, b, blocks)."""
     m, n, (length, b, blocks) = len(y), len(start), rows.shape
@@ -129,25 +136,30 @@ def _steps(
     targets = np.zeros((b, n + 1, blocks))
     for i in range(length):
         targets[:, n] = y[i]
-        _step(maps, X[i, :, :, None], targets, factors[i], etas[i], rule)
+        _step(maps, X[i, :, :, None], targets, factors[i], ridge, etas[i], rule)
 
     state, states = _starts(maps, start).copy(), np.empty((length, n, blocks))
     for i in range(length):
-        _step(state, X[i], y[i], factors[i], etas[i], rule)
+        _step(state, X[i], y[i], factors[i], ridge, etas[i], rule)
         states[i] = state
     return states
 
 
-def _step(state: Floats, X: Floats, y: Floats, factor: Floats, eta: Floats, rule: Linear) -> None:
+def _step(
+    state: Floats, X: Floats, y: Floats, factor: Floats, ridge: float, eta: Floats, rule: Linear
+) -> None:
     """One step in every block at once, in place, for a state (n, …), X (d, b, …) and y (b, …).
 
-    The gradient is factor · Xᵀ(Xθ − y).
+    The gradient is factor · Xᵀ(Xθ − y), plus ridge · θj for each slope.
     """
     theta, v = state[: len(X)], state[len(X) :]
     r = np.einsum("db...,d...->b...", X, theta)
     r -= y
-    r *= factor if len(v) else factor * rule.a * eta
+    size = 1 if len(v) else rule.a * eta  # without a velocity, g can be the whole step at once
+    r *= factor * size
     g = np.einsum("db...,b...->d...", X, r)
+    if ridge:
+        g[1:] += ridge * size * theta[1:]
     if not len(v):
         theta -= g
         return

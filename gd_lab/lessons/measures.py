@@ -44,6 +44,12 @@ def _held(run: Experiment) -> Floats:
     return costs
 
 
+def _optimum(run: Experiment) -> Floats:
+    if run.problem.optimum is None:
+        raise InputError("These classes are separable, so there is no exact θ.")
+    return run.problem.optimum
+
+
 MEASURES = {
     "outcome": Measure("the outcome", lambda run: run.record.outcome),
     "steps": Measure("the number of steps", lambda run: run.record.steps),
@@ -67,5 +73,5 @@ MEASURES = {
 VECTORS = {
     "theta": Measure("θ", lambda run: run.problem.to_data(run.record.path)),
     "gradient": Measure("gradient ", lambda run: run.record.gradients),
-    "exact": Measure("the exact θ", lambda run: run.problem.fit.theta),
+    "exact": Measure("the exact θ", _optimum),
 }

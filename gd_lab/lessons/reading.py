@@ -13,7 +13,7 @@ from gd_lab.lessons.source import code_of, migrated
 from gd_lab.runs import race
 from gd_lab.runs.sources import has_table
 from gd_lab.runs.study import prepare
-from gd_lab.settings import TABLE, Settings, names_in, strictly
+from gd_lab.settings import TABLE, Settings, as_settings, names_in, strictly
 
 Table = dict[str, Any]
 
@@ -92,7 +92,10 @@ def _is_from_compare(link: str, settings: Settings) -> bool:
 
 def _raced(settings: Settings) -> list[Settings]:
     entrants = race.entrants(settings, prepare(settings, straight=True).problem)
-    return [settings.without("preset", "pin").changed(**vars(each.plan)) for each in entrants]
+    return [
+        settings.without("preset", "pin").changed(**as_settings(vars(each.plan)))
+        for each in entrants
+    ]
 
 
 def _challenge(table: Table, shared: Settings, lesson_view: str) -> Challenge:

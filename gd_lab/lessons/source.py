@@ -24,10 +24,14 @@ MOVED = {
     "descent._under": "stopping._count_under",
     "descent.at_once": "sampling.Sampler.take",
     "descent.batches_of": "sampling.Batches.draw",
-    "descent.close_enough": "least_squares.arrival.close_enough",
+    "descent.close_enough": "arrival.Arrival.close_enough",
     "descent.scans": "least_squares.scan.pays",
     "descent.starting_point": "Problem.starting_point",
     "forecast._log_factor": "least_squares.forecast.Linear.log_factor",
+    **{
+        f"forecast.{n}": f"auto.noise.{n}"
+        for n in ("row_curvatures", "batch_curvature", "noise_floor")
+    },
     "forecast.stable_below": "Plan.stable_below",
     "problem.Problem": "Problem",
     "Problem._shape_bowl": "Problem._choose",

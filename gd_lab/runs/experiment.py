@@ -15,7 +15,7 @@ from gd_core.progress import report
 from gd_core.rules import RULES, Move
 from gd_core.sampling import Batches, Sampler
 from gd_lab.errors import InputError
-from gd_lab.runs import thinning
+from gd_lab.runs import scores, thinning
 from gd_lab.runs.study import Study
 
 ROWS_KEPT = 100  # of each step's batch
@@ -75,7 +75,7 @@ class Experiment:
 
     @cached_property
     def problem(self) -> Problem:
-        return self.study.problem.using(self.plan.cost, bool(self.plan.scale))
+        return self.plan.posed(self.study.problem)
 
     @cached_property
     def batches(self) -> Batches:
@@ -99,8 +99,8 @@ class Experiment:
     @property
     def theta(self) -> Floats:
         """Where the run ended, in the data's units."""
-        if self.plan.solver == "svd":
-            return self.problem.fit.theta
+        if self.plan.solver == "svd" and self.problem.optimum is not None:
+            return self.problem.optimum
         return self.problem.to_data(self.record.path[-1])
 
     def etas(self, steps: Ints) -> Floats:
@@ -114,13 +114,10 @@ class Experiment:
         return -(-steps // self.batches.per_epoch)
 
     def held_out_costs(self, path: Floats) -> Floats | None:
-        """The cost on the held-out rows, which had no say in the scaling or the steps."""
+        """The cost on the held-out rows, which had no say in the run. It has no penalty."""
         if self.study.held_out is None:
             return None
-        with np.errstate(over="ignore"):
-            costs = self.study.held_out.using(self.plan.cost, False).cost(
-                self.problem.to_data(path)
-            )
+        costs = scores.loss(self.study.held_out, self.plan.cost, self.problem.to_data(path))
         return costs.clip(max=1e300)
 
 

@@ -53,13 +53,13 @@ def entrants(settings: Settings, problem: Problem) -> list[Entrant]:
     if first.start or len({plan.scale for plan in pins}) == 1:
         return [Entrant(pin, plan, moved=False) for plan, pin in pins.items()]
     # The same random θ is a different line in each scaling, so fix it in the data's units.
-    start = tuple(first.origin(problem.using(first.cost, False)).tolist())
+    start = tuple(first.origin(problem).tolist())
     return [Entrant(pin, replace(p, start=start), bool(p.scale)) for p, pin in pins.items()]
 
 
 def plan_of(pin: str, settings: Settings, problem: Problem) -> Plan:
     """A pin's plan, with the race's start and seed."""
-    plan, start = _read(pin).plan, settings["start"]
+    plan, start = _read(pin).plan_for(problem), settings["start"]
     if start and len(start) != problem.d:
         start = None  # it was set on a page with another model
     solver = plan.solver.replace("svd", "batch")  # SVD takes no steps to race with
@@ -124,7 +124,10 @@ def on_one_bowl(runs: list[Experiment]) -> tuple[Problem, list[Floats], list[Flo
     return (
         problem,
         paths,
-        [run.record.costs * problem.bowl.weight / run.problem.bowl.weight for run in runs],
+        [
+            run.record.costs * problem.bowl.near.weight / run.problem.bowl.near.weight
+            for run in runs
+        ],
     )
 
 

@@ -52,7 +52,7 @@ class RateSweep:
 
 def compute(problem: Problem, plan: Plan, horizon: int, outcome: Outcome) -> RateSweep:
     """Take `horizon` steps at each rate. `outcome` is how the plan's own, whole run ends."""
-    problem = problem.using(plan.cost, bool(plan.scale))
+    problem = plan.posed(problem)
     limit, batches = plan.stable_below(problem), plan.batches(problem)
     setting = "t0" if "t0" in plan.takes else "eta"
     per_unit = (replace(plan, t0=1) if setting == "t0" else replace(plan, eta=1)).rate_at(0)
@@ -129,9 +129,9 @@ def _verdicts(
 def _zigzags(problem: Problem, paths: Floats) -> np.ndarray:
     """Whether most steps end on the other side of the valley, until θ is on its floor."""
     bowl = problem.bowl
-    steepest_axis = np.linalg.svd(bowl.R).Vh[0]
+    steepest_axis = np.linalg.svd(bowl.near.R).Vh[0]
     across = (paths - problem.exact) @ steepest_axis
-    off_the_floor = bowl.curvatures[0] / 2 * across[:, :-1] ** 2 > ROUNDING * problem.unit
+    off_the_floor = bowl.near.curvatures[0] / 2 * across[:, :-1] ** 2 > ROUNDING * problem.unit
     crosses = off_the_floor & (across[:, :-1] * across[:, 1:] < 0)
     most: np.ndarray = 2 * crosses.sum(axis=1) > off_the_floor.sum(axis=1)
     return most

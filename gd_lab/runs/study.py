@@ -72,7 +72,12 @@ def sample(m: int, most: int) -> Ints:
 
 def identity(settings: Settings) -> tuple[Any, ...]:
     """Every value that `prepare` looks at, to cache a study by."""
-    return tuple(settings[name] for name in names_in("data", "file") if name != "preset")
+    values = (settings[name] for name in names_in("data", "file") if name != "preset")
+    return (*values, bool(settings["point"]) and _may_classify(settings))
+
+
+def _may_classify(settings: Settings) -> bool:
+    return settings["cost"] in (None, "log")
 
 
 def prepare(settings: Settings, table: "Table | None" = None, straight: bool = False) -> Study:
@@ -102,7 +107,7 @@ def prepare(settings: Settings, table: "Table | None" = None, straight: bool = F
     if straight or degree > 1:
         features = features[:1]
         data = replace(data, x=np.ascontiguousarray(data.x[:, :1]), x_names=data.x_names[:1])
-    data = _with_points(data, settings["point"])
+    data = _with_points(data, settings["point"], _may_classify(settings))
 
     try:
         held_out = None
@@ -141,7 +146,7 @@ def _built_in(settings: Settings, x: tuple[str, ...]) -> Dataset:
     if name in datasets.GENERATED:
         data = datasets.GENERATED[name](settings["rows"], settings["noise"], settings["data_seed"])
     else:
-        data = datasets.insurance()
+        data = datasets.RECORDED[name]()
     names = [*data.x_names]
     positions = {str(i): i for i in range(len(names))} | {name: i for i, name in enumerate(names)}
     for column in x:
@@ -155,18 +160,22 @@ def _built_in(settings: Settings, x: tuple[str, ...]) -> Dataset:
     return replace(data, x=data.x[:, chosen], x_names=tuple(names[i] for i in chosen))
 
 
-def _with_points(data: Dataset, points: tuple[tuple[float, float, float], ...]) -> Dataset:
+def _with_points(
+    data: Dataset, points: tuple[tuple[float, float, float], ...], classify: bool
+) -> Dataset:
+    """Where y has two classes, a point joins the nearer one."""
     if not points:
         return data
     if data.x.shape[1] > 1:
         raise InputError("point moves a row of data with one x, and this has several.")
     pairs = np.column_stack([data.x, data.y])
+    two_classes = classify and data.y.min() < data.y.max() and np.isin(data.y, (0, 1)).all()
     for row, x, y in points:
         if not (row.is_integer() and 0 <= row <= len(pairs)):
             raise InputError(f"point must name a row from 0 to {len(pairs):,}, not {row:g}.")
         if row == len(pairs):
             pairs = np.vstack([pairs, [x, y]])
-        pairs[int(row)] = x, y
+        pairs[int(row)] = x, (y >= 0.5) if two_classes else y
     return replace(data, x=pairs[:, :1], y=pairs[:, 1])
 
 

@@ -99,8 +99,13 @@ def readout(experiment: Experiment, frames: slice | Ints = slice(None)) -> list[
 
 
 def score_readings(experiment: Experiment, frames: slice | Ints = slice(None)) -> list[Json]:
-    problem, costs = experiment.problem, experiment.record.costs[frames]
+    rows, thetas = (
+        experiment.study.problem,
+        experiment.problem.to_data(experiment.record.path[frames]),
+    )
+    if experiment.problem.loss.classifies:
+        return [reading("accuracy", 100 * scores.accuracy(rows, thetas), 3, after=" %")]
     return [
-        reading("RMSE", scores.rmse(problem, costs), 4),
-        reading("R²", scores.r2(problem, costs), 4),
+        reading("RMSE", scores.rmse(rows, thetas), 4),
+        reading("R²", scores.r2(rows, thetas), 4),
     ]

@@ -6,6 +6,7 @@ from gd_lab.settings.table import (
     PLANNED,
     TABLE,
     Setting,
+    as_settings,
     names_in,
 )
 from gd_lab.settings.values import Settings, from_query, parse, strictly
@@ -17,6 +18,7 @@ __all__ = [
     "TABLE",
     "Setting",
     "Settings",
+    "as_settings",
     "from_query",
     "names_in",
     "parse",

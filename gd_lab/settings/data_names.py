@@ -13,6 +13,8 @@ BUILT_IN = {
     "far": "Years",
     "curve": "Curve",
     "houses": "Houses",
+    "exam": "Exam",
+    "classes": "Two classes",
 }
 TITLES = BUILT_IN | {"file": "Your file", "table": "From the link"}
 # A folder may hold notes and lessons too, and no link should reach those.

@@ -14,6 +14,10 @@ TIED_TO_THE_DATA = ("preset", "schedule", *RATES, "epochs", "tol", "scale", "sta
 
 def edited(settings: Settings, used: Plan | None, name: str, value: Any) -> Settings:
     """The settings after a control was changed. `used` is the plan that was on the screen."""
+    if name in ("data", "y", "sheet") and settings["cost"] == "log":  # it suits only two classes
+        settings = settings.without("cost")
+    if name == "lambda" and value is not None and used:
+        settings = settings.changed(scale=used.scale)  # or giving λ would change what it applies to
     if name == "preset":
         view = {kept: settings[kept] for kept in names_in("view")}
         return Settings().changed(**view, preset=value)

@@ -1,6 +1,6 @@
 """The one table of settings. The sidebar, the URL and the command's flags all come from it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
@@ -87,7 +87,7 @@ _ROWS = (
             "Rows of generated data."),
     Setting("noise", "data", "Noise", Number(0, 1e6), 1.0,
             "How far generated rows scatter."),
-    Setting("degree", "data", "Degree", Number(1, 10, whole=True), 1,
+    Setting("degree", "data", "Degree", Number(1, 15, whole=True), 1,
             "Fit a polynomial of this degree in one x."),
     Setting("holdout", "data", "Held-out share", Number(0, 0.9), 0.0,
             "The share of rows kept out of training, to test the fit on."),
@@ -137,11 +137,17 @@ _ROWS = (
     Setting("sampling", "run", "Sampling",
             _choice(replace="With replacement", shuffle="Shuffled", ordered="In order"), None,
             "How rows are drawn. Auto is replace for SGD, and shuffle otherwise."),
-    Setting("cost", "run", "Cost", _choice(mse="(1/m) Σ r²", half="(1/2m) Σ r²"), "mse",
-            "The mean squared error, or half of it."),
+    Setting("cost", "run", "Cost",
+            _choice(mse="(1/m) Σ r²", half="(1/2m) Σ r²", mae="(1/m) Σ |r|", log="Log loss"), None,
+            "The mean squared error, half of it, the mean absolute error, or the log loss of "
+            "σ(θ·x). Auto is the log loss for a y of two classes, and otherwise the first."),
+    Setting("penalty", "run", "Penalty", _choice(none="None", ridge="Ridge", lasso="Lasso"), "none",
+            "A price on large coefficients. Ridge shrinks them, and lasso sets some to 0."),
+    Setting("lambda", "run", "Strength λ", Number(0, 1e100), None,
+            "The penalty's strength, as scikit-learn's alpha, or 1/C. Auto is 1."),
     Setting("scale", "run", "Standardise x", Switch(), None,
             "Shift and stretch x to mean 0 and standard deviation 1. Auto does when the "
-            "condition number is over 100 and no rate is given."),
+            "condition number is over 100 and no rate or λ is given."),
     Setting("start", "run", "Start θ",
             Numbers("numbers with commas between, like 0,0", 2, MAX_FEATURES + 1), None,
             "The first θ in the data's units, intercept first.", unset="random"),
@@ -195,7 +201,13 @@ _ROWS = (
 # fmt: on
 TABLE = {setting.name: setting for setting in _ROWS}
 LESSON_PROGRESS = ("stage", "guess", "attempt", "drawn", "best")
-PLANNED = tuple(entry.name for entry in fields(Plan))  # the settings that make up a Plan
+# The settings that make up a Plan, each with its field there. Python keeps the word lambda.
+PLANNED = {{"strength": "lambda"}.get(entry.name, entry.name): entry.name for entry in fields(Plan)}
+
+
+def as_settings(planned: Mapping[str, Any]) -> dict[str, Any]:
+    """Fields of a Plan, such as a fix, under the names of their settings."""
+    return {name: planned[field] for name, field in PLANNED.items() if field in planned}
 
 
 def names_in(*groups: Group) -> tuple[str, ...]:

@@ -60,11 +60,16 @@ class Settings:
 
     @property
     def plan(self) -> Plan:
-        return Plan(**{name: self[name] for name in PLANNED})
+        """With no data to look at, an auto cost is the squared error. See `plan_for`."""
+        values = {field: self[name] for name, field in PLANNED.items()}
+        values["cost"] = self["cost"] or "mse"
+        return Plan(**values)
 
     def plan_for(self, problem: Problem) -> Plan:
-        """The plan, in which a preset's value gives way where it does not suit this problem."""
+        """The plan, with its cost chosen. A preset's value gives way if it does not suit."""
         plan = self.plan
+        if self["cost"] is None and problem.is_binary and problem.fit.variance:
+            plan = replace(plan, cost="log")
         if plan.start and "start" not in self.given and len(plan.start) != problem.d:
             plan = replace(plan, start=None if any(plan.start) else (0.0,) * problem.d)
         if plan.epochs and "epochs" not in self.given:

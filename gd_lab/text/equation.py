@@ -19,15 +19,22 @@ def _symbol(name: str) -> str:
     return f"“{short(name)}”" if name.lstrip("-.")[:1].isdigit() else short(name)
 
 
-def equation(study: Study, theta: Floats, most: int = 4) -> str:
+def equation(study: Study, theta: Floats, most: int = 4, classifies: bool = False) -> str:
     """The fit in the data's own names, with its first `most` terms."""
     fit = study.problem.fit
     # Far from the origin, large terms nearly cancel, and need more digits to mean anything.
     size = abs(fit.theta[0]) / (np.sqrt(fit.variance) or 1.0)
     digits = 4 + int(np.clip(np.log10(size + 1e-9), 0, 6))
     y = "ŷ" if study.data.y_name == "y" else _symbol(study.data.y_name)
-    text = f"{y} = {number(theta[0], digits)}"
+    text = number(theta[0], digits)
     for value, term in zip(theta[1 : most + 1], study.terms, strict=False):
         times = " " if study.data.x_names == ("x",) else " × "
         text += f" {'−' if value < 0 else '+'} {number(abs(value), digits)}{times}{_symbol(term)}"
-    return text + (" + …" if len(theta) > most + 1 else "")
+    text += " + …" if len(theta) > most + 1 else ""
+    return f"P({_class_one(study)}) = σ({text})" if classifies else f"{y} = {text}"
+
+
+def _class_one(study: Study) -> str:
+    """What a y of 1 stands for."""
+    name, words = short(study.target.name), study.target.values
+    return f"{name} = {short(words[1]) if words else 1}"

@@ -33,7 +33,8 @@ def distance(experiment: Experiment) -> str:
 
 def verdict(experiment: Experiment, terms: int = 4) -> tuple[str, str]:
     """How the run ended: a word or two, and the rest of the sentence."""
-    fitted, outcome = equation(experiment.study, experiment.theta, terms), experiment.record.outcome
+    problem, outcome = experiment.problem, experiment.record.outcome
+    fitted = equation(experiment.study, experiment.theta, terms, problem.loss.classifies)
     steps, mark = counted(experiment.steps, "step"), MARKS[outcome]
     if experiment.plan.solver == "svd":
         return f"{mark} Solved exactly", f": {fitted}, {distance(experiment)}."
@@ -41,7 +42,10 @@ def verdict(experiment: Experiment, terms: int = 4) -> tuple[str, str]:
         return _diverged(experiment, fitted)
     if outcome == "converged":
         return f"{mark} Converged", f" in {steps}: {fitted}, {distance(experiment)}."
-    problem, end = experiment.problem, experiment.record.path[-1]
+    if not problem.bowl.has_bottom:
+        cost = number(experiment.cost, 3)
+        return f"{mark} No optimum", f": after {steps}, {fitted}, at a cost of {cost}."
+    end = experiment.record.path[-1]
     near = problem.excess(experiment.cost) < CLOSE and problem.arrival.slope_errors(end).max() <= 1
     word = "Unfinished, but close" if near else "Unfinished"
     return f"{mark} {word}", f": {fitted}, {distance(experiment)}."
@@ -60,7 +64,12 @@ def _diverged(experiment: Experiment, fitted: str) -> tuple[str, str]:
             f"{mark} Diverged",
             f": in {steps} the cost went from {first} to {last}, at {fitted}.",
         )
-    if experiment.steps and experiment.batches.full and plan.is_steady:
+    if (
+        experiment.steps
+        and experiment.batches.full
+        and plan.is_steady
+        and experiment.problem.is_quadratic
+    ):
         return (
             f"{mark} Will diverge",
             f": after {steps} the cost is still only {last}, but it will grow without end.",
@@ -79,7 +88,9 @@ def notes(experiment: Experiment) -> list[str]:
             else "The features were standardised; the equation is in the data's units."
         )
     said += how_counted(study)
-    if problem.fit.rank < problem.d:
+    if problem.penalty and problem.scale:
+        said.append("The penalty is on the standardised coefficients.")
+    if problem.fit.rank < problem.d and not problem.penalty:
         flat = np.flatnonzero(~problem.fit.R[1:, 1:].any(axis=0))
         why = "Some columns repeat what others say"
         if problem.m < problem.d:
@@ -87,8 +98,12 @@ def notes(experiment: Experiment) -> list[str]:
         elif len(flat):
             why = f"{short(study.terms[flat[0]])} is constant"
         said.append(
-            f"{why}, so many fits are equally good. SVD gives the one with the smallest θ, "
-            "and descent finds one of them."
+            f"{why}, so many fits are equally good. "
+            + (
+                "SVD gives the one with the smallest θ, and descent finds one of them."
+                if problem.is_quadratic
+                else "Descent finds one of them."
+            )
         )
     return said
 
@@ -105,6 +120,8 @@ def fix_label(plan: Plan, mended: Plan) -> str:
         return f"Fix: use {title('solver', 'svd')}"
     new = {name: value for name, value in vars(mended).items() if value != getattr(plan, name)}
     parts = []
+    if "penalty" in new:
+        parts.append(f"{mended.penalty} with λ = {number(mended.strength or 0)}")
     if "scale" in new:
         parts.append("standardise x" if new["scale"] else "leave x unscaled")
     if "solver" in new or "batch" in new:
@@ -131,7 +148,7 @@ def recipe(experiment: Experiment) -> str:
     """What was run, with the values that auto chose."""
     plan, m = experiment.plan, counted(experiment.problem.m, "row")
     if plan.solver == "svd":
-        return f"SVD finds the least-squares fit to all {m} directly, without descending."
+        return f"SVD finds the best fit to all {m} directly, without descending."
     size = experiment.batches.size
     seen = f"all {m}" if experiment.batches.full else f"{size:,} of the {m}"
     rule = "" if plan.rule == "plain" else f", by {title('rule', plan.rule)}"

@@ -6,7 +6,7 @@ from typing import Any
 from gd_lab.runs import scores
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.sources import has_table
-from gd_lab.settings import PLANNED, TABLE, Settings, names_in
+from gd_lab.settings import TABLE, Settings, as_settings, names_in
 from gd_lab.text import sentences
 from gd_lab.text.numbers import vector
 from gd_lab.text.scores import scored
@@ -15,7 +15,7 @@ from gd_lab.text.scores import scored
 def as_used(settings: Settings, experiment: Experiment) -> dict[str, Any]:
     """Every setting of the run, with autos resolved. Those that it has no use for are absent."""
     values = {name: settings[name] for name in names_in("data", "file")}
-    values |= {name: getattr(experiment.plan, name) for name in PLANNED}
+    values |= as_settings(vars(experiment.plan))
     study = experiment.study
     if has_table(settings):
         values |= {"x": tuple(each.name for each in study.features), "y": study.target.name}
@@ -35,27 +35,34 @@ def _as_flag(name: str, value: Any) -> Any:
     return texts if len(texts) > 1 else texts[0]
 
 
+def _finite(value: float) -> float | None:
+    return value if isfinite(value) else None
+
+
 def as_json(settings: Settings, experiment: Experiment) -> dict[str, Any]:
     problem, record = experiment.problem, experiment.record
     held_out = experiment.held_out_costs(record.path[-1:])
-    r2 = float(scores.r2(problem, experiment.cost))
+    rows, theta, classifies = experiment.study.problem, experiment.theta, problem.loss.classifies
     return {
         "theta": experiment.theta.tolist(),
         "terms": list(experiment.study.terms),
         "cost": experiment.cost,
-        "r2": r2 if isfinite(r2) else None,
-        "rmse": float(scores.rmse(problem, experiment.cost)),
-        "accuracy": None,  # least squares predicts numbers, not classes
-        "exact_theta": problem.fit.theta.tolist(),
-        "exact_cost": problem.least_cost,
+        "r2": None if classifies else _finite(float(scores.r2(rows, theta))),
+        "rmse": None if classifies else _finite(float(scores.rmse(rows, theta))),
+        "accuracy": float(scores.accuracy(rows, theta)) if classifies else None,
+        "exact_theta": None if problem.optimum is None else problem.optimum.tolist(),
+        "exact_cost": None if problem.optimum is None else problem.least_cost,
         "outcome": record.outcome,
         "steps": experiment.steps,
         "rows_used": problem.m,
         "rows_skipped": experiment.study.rows_skipped,
-        "eta_limit": problem.eta_limit,
-        "condition": problem.condition if isfinite(problem.condition) else None,
+        "eta_limit": _finite(problem.eta_limit),
+        "condition": _finite(problem.condition) if problem.bowl.has_bottom else None,
         "advice": [
-            {"text": advice.text, "fix": {n: _as_flag(n, v) for n, v in advice.fix.items()}}
+            {
+                "text": advice.text,
+                "fix": {n: _as_flag(n, v) for n, v in as_settings(advice.fix).items()},
+            }
             for advice in record.advice
         ],
         "notes": sentences.notes(experiment),
@@ -66,18 +73,25 @@ def as_json(settings: Settings, experiment: Experiment) -> dict[str, Any]:
 def as_text(settings: Settings, experiment: Experiment) -> str:
     facts, study = as_json(settings, experiment), experiment.study
     skipped = "".join(f"; {len(rows):,} skipped: {why}" for why, rows in study.skipped.items())
-    exact = experiment.problem.fit.theta
+    problem, exact = experiment.problem, experiment.problem.optimum
     rows = {
         "θ": f"{vector(experiment.theta, 10)}, cost {facts['cost']:.10g}",
-        "exact θ": f"{vector(exact, 10)}, cost {facts['exact_cost']:.10g}",
+        "exact θ": "none"
+        if exact is None
+        else f"{vector(exact, 10)}, cost {facts['exact_cost']:.10g}",
         "terms": ", ".join(("intercept", *study.terms)),
-        "fit": scored(experiment.problem, experiment.cost),
+        "fit": scored(study.problem, experiment.theta, problem.loss.classifies),
         "rows": f"{facts['rows_used']:,} used{skipped}",
-        "bowl": f"plain full batches are stable below η = {facts['eta_limit']:.8g}; "
-        f"condition number {experiment.problem.condition:.6g}",
     }
+    if facts["eta_limit"]:
+        where = "" if problem.loss.square else " near the optimum"
+        rows["bowl"] = (
+            f"plain full batches are stable{where} below η = {problem.eta_limit:.8g}; "
+            f"condition number {problem.condition:.6g}"
+        )
     if study.held_out:
         rows["held out"] = f"{study.held_out.m:,} rows, cost {facts['held_out_cost']:.10g}"
+        rows["held out"] += f", {scored(study.held_out, experiment.theta, problem.loss.classifies)}"
     if experiment.plan.solver != "svd":
         plan = experiment.plan
         length = sentences.length(experiment)
@@ -89,5 +103,5 @@ def as_text(settings: Settings, experiment: Experiment) -> str:
         flags = " ".join(
             f"--{name.replace('_', '-')} {value}" for name, value in advice["fix"].items()
         )
-        lines.append(f"\n{advice['text']}\n  Fix: {flags}")
+        lines.append(f"\n{advice['text']}" + f"\n  Fix: {flags}" * bool(flags))
     return "\n".join(lines)

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from gd_core.datasets import GENERATED, insurance
+from gd_core.datasets import GENERATED, RECORDED
 from gd_lab.feature import MAX_FEATURES
 from gd_lab.runs.sources import has_table
 from gd_lab.runs.study import Study
@@ -44,7 +44,7 @@ def _columns(settings: Settings) -> tuple[dict[str, str | None], list[str]]:
         columns, usual = {each.name: each.why_not for each in table.columns if each.name != y}, [x]
     else:
         name = settings["data"]
-        names = list((GENERATED[name](2, 0, 0) if name in GENERATED else insurance()).x_names)
+        names = list((GENERATED[name](2, 0, 0) if name in GENERATED else RECORDED[name]()).x_names)
         columns, usual = dict.fromkeys(names), names[:1] if settings["degree"] > 1 else names
     chosen = list(dict.fromkeys(settings["x"])) or usual
     return columns | {name: None for name in chosen if name not in columns}, chosen

@@ -8,6 +8,7 @@ import streamlit as st
 
 from gd_core.least_squares.bowl import NARROW
 from gd_lab.runs.experiment import Experiment
+from gd_lab.settings import as_settings
 from gd_lab.text import sentences
 from gd_lab.ui import controls
 from gd_lab.ui.markdown import escape_markdown
@@ -49,7 +50,7 @@ def show(run: Experiment, notes: Sequence[str] = (), welcome: bool = False) -> N
                 key=f"fix-{i}",
                 type="secondary" if i else "primary",
                 on_click=session.adopt,
-                args=(session.settings.changed(**each.fix),),
+                args=(session.settings.changed(**as_settings(each.fix)),),
             )
         if (run.problem.scale or run.problem.condition > NARROW) and len(advice) < 2:
             widget = controls.bind(

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 from gd_core import Problem
 from gd_core.datasets import GENERATED, insurance
 
-BUILT_IN = {name: make() for name, make in GENERATED.items()} | {"insurance": insurance()}
+BUILT_IN = {name: make() for name, make in GENERATED.items() if name != "classes"} | {
+    "insurance": insurance()
+}
 SOLVERS = ("batch", "sgd", "minibatch")
 
 

@@ -126,9 +126,22 @@ def test_of_equally_good_fits_descent_finds_one(name, solver, scale):
         ([0, 1e-150], [1, 2], {}, "x is too large or too small"),
         ([1, 1e20], [1, 2], {"degree": 10}, "x is too large or too small"),
         ([[1, 2], [3, 4]], [1, 2], {"degree": 2}, "degree must be 1"),
-        ([1, 2], [1, 2], {"cost": "mae"}, "one of mse, half"),
+        ([1, 2], [1, 2], {"cost": "huber"}, "one of mse, half"),
     ],
 )
 def test_bad_data_is_refused_with_the_reason(x, y, options, message):
     with pytest.raises(ValueError, match=message):
         Problem(x, y, **options)
+
+
+@pytest.mark.parametrize("name", ["line", "curve"])
+def test_degree_fifteen_agrees_with_exact_fractions(name):
+    x, y = BUILT_IN[name].x[:, 0], BUILT_IN[name].y
+    X = np.array([[Fraction(value) ** power for power in range(16)] for value in x.round(3)])
+    system = np.column_stack([X.T @ X, X.T @ [Fraction(value) for value in y]])
+    for i in range(16):
+        pivot = system[i] / system[i, i]
+        system -= np.outer(system[:, i], pivot)
+        system[i] = pivot
+    theta = Problem(x.round(3), y, degree=15).fit.theta
+    assert theta == pytest.approx(system[:, -1].astype(float), rel=1e-7, abs=0)

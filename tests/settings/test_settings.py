@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gd_core import Plan
-from gd_core.datasets import GENERATED
+from gd_core.datasets import GENERATED, RECORDED
 from gd_core.losses import LOSSES
 from gd_core.rules import RULES
 from gd_core.sampling import SAMPLINGS
@@ -63,7 +63,7 @@ def test_the_defaults_are_the_cores():
         ("rule", RULES),
         ("sampling", SAMPLINGS),
         ("cost", LOSSES),
-        ("data", [*GENERATED, "insurance", "file", "table"]),
+        ("data", [*GENERATED, *RECORDED, "file", "table"]),
     ],
 )
 def test_the_choices_are_those_that_the_core_has(name, known):
