@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from gd_core import Plan
+from gd_core import Plan, Problem
+from gd_core.penalties import proximal
 from gd_core.rules import RULES, plain
 from gd_core.schedules import SCHEDULES, constant
 from gd_core.stopping import PATIENCE, stalling
@@ -18,19 +19,42 @@ BACK_TO_DATA = ["theta = theta / std  # back to the data's units", "theta[0] -= 
 
 
 def descent_lines(experiment: Experiment) -> Code:
-    plan, loop = experiment.plan, _loop(experiment)
+    plan, problem, loop = experiment.plan, experiment.problem, _loop(experiment)
     lines = [
         design_line(experiment.problem.degree),
         "m, d = X.shape",
         *(_scaling(experiment) if plan.scale else []),
         "",
+        *_strength(problem),
         *_start(experiment),
         *loop.lines,
         "",
-        f'print("cost =", {_cost(plan, "X", "y")})',
+        f'print("cost =", {_cost(problem, "X", "y")})',
         *(BACK_TO_DATA if plan.scale else []),
     ]
-    return Code(lines, loop.calls)
+    loss = [] if problem.loss.square else [problem.loss.value, problem.loss.derivative]
+    return Code(lines, [*loss, *loop.calls])
+
+
+def ridge_lines(experiment: Experiment) -> Code:
+    """The exact answer with ridge: one more row for each slope, which asks it to be 0."""
+    problem, scale = experiment.problem, experiment.plan.scale
+    lines = [
+        design_line(problem.degree),
+        "m, d = X.shape",
+        *(_scaling(experiment) if scale else []),
+        f"asking = np.sqrt({problem.strength}) * np.eye(d)[1:]",
+        "Q, R = np.linalg.qr(np.vstack([X, asking]))",
+        "theta = np.linalg.solve(R, Q.T @ np.r_[y, np.zeros(d - 1)])",
+        *(BACK_TO_DATA if scale else []),
+    ]
+    return Code(lines)
+
+
+def _strength(problem: Problem) -> list[str]:
+    name, penalty = problem.penalty_name, problem.penalty
+    comment = f"# from lambda = {problem.strength}"
+    return [f"{name} = {penalty.ridge or penalty.lasso}  {comment}"] if penalty else []
 
 
 def _scaling(experiment: Experiment) -> list[str]:
@@ -60,26 +84,25 @@ def _start(experiment: Experiment) -> list[str]:
 
 def _loop(experiment: Experiment) -> Code:
     """Epochs of steps. A full batch has one step in each, and needs no inner loop."""
-    plan, batches = experiment.plan, experiment.batches
+    plan, problem, batches = experiment.plan, experiment.problem, experiment.batches
     epochs, comment, tests_tol = _length(experiment)
-    setup, update = _update(plan)
+    setup, update = _update(plan, problem)
     calls, stop = update.calls, []
     if tests_tol:
         setup.append(f"tol, best, stalled = {plan.tol}, np.inf, 0")
         calls, stop = [*calls, stalling], STOP
-    two = 2 if plan.cost == "mse" else 1
 
     if batches.full:
         epoch = [
-            *([f"loss = {_cost(plan, 'X', 'y')}"] if tests_tol else []),
-            f"gradient = {two} / m * X.T @ (X @ theta - y)",
+            *([f"loss = {_cost(problem, 'X', 'y')}"] if tests_tol else []),
+            *_gradient(problem, "X", "y", "m"),
             *update.lines,
         ]
         return Code([*setup, f"for t in range({epochs}):{comment}", *indented(epoch + stop)], calls)
 
     step = [
-        *([f"losses.append({_cost(plan, 'X_b', 'y_b')})"] if tests_tol else []),
-        f"gradient = {two} / len(y_b) * X_b.T @ (X_b @ theta - y_b)",
+        *([f"losses.append({_cost(problem, 'X_b', 'y_b')})"] if tests_tol else []),
+        *_gradient(problem, "X_b", "y_b", "len(y_b)"),
         *update.lines,
     ]
     ends_mid_epoch = experiment.steps % batches.per_epoch
@@ -120,7 +143,7 @@ def _tol_is_lost_in_rounding(experiment: Experiment) -> bool:
     return bool((experiment.plan.tol or 0) <= rounding and settles)
 
 
-def _update(plan: Plan) -> tuple[list[str], Code]:
+def _update(plan: Plan, problem: Problem) -> tuple[list[str], Code]:
     """The lines before the loop, and those that move θ in each step."""
     schedule, rule = SCHEDULES[str(plan.schedule)], RULES[plan.rule].step
     update = Code([])
@@ -130,6 +153,10 @@ def _update(plan: Plan) -> tuple[list[str], Code]:
         settings = ", ".join(f"{name}={getattr(plan, name)}" for name in schedule.settings)
         setup = [f"schedule = {schedule.make.__name__}({settings})"]
         update = Code(["eta = schedule(float(t))"], [schedule.make])
+    if problem.pull:
+        pulled = "theta, gradient, v = proximal(theta, gradient, v, eta, lasso)"
+        update = Code([*update.lines, pulled], [*update.calls, proximal])
+        setup += ["v = 0  # plain steps have no velocity"] if rule is plain else []
     if rule is plain:
         return setup, Code([*update.lines, "theta = theta - eta * gradient"], update.calls)
     setup.append("v = s = np.zeros(d)  # what the rule remembers: a velocity, and squares")
@@ -163,5 +190,19 @@ def _batches(experiment: Experiment) -> list[str]:
     ]
 
 
-def _cost(plan: Plan, X: str, y: str) -> str:
-    return f"np.mean(({X} @ theta - {y}) ** 2){' / 2' if plan.cost == 'half' else ''}"
+def _gradient(problem: Problem, X: str, y: str, m: str) -> list[str]:
+    loss = problem.loss
+    line = f"gradient = {2 * loss.square:g} / {m} * {X}.T @ ({X} @ theta - {y})"
+    if not loss.square:
+        line = f"gradient = {X}.T @ {loss.derivative.__name__}({X} @ theta, {y}) / {m}"
+    return [line, "gradient[1:] += ridge * theta[1:]"] if problem.penalty.ridge else [line]
+
+
+def _cost(problem: Problem, X: str, y: str) -> str:
+    loss, penalty = problem.loss, problem.penalty
+    cost = f"np.mean(({X} @ theta - {y}) ** 2){' / 2' if loss.square == 0.5 else ''}"
+    if not loss.square:
+        cost = f"np.mean({loss.value.__name__}({X} @ theta, {y}))"
+    if penalty.ridge:
+        cost += " + ridge / 2 * np.sum(theta[1:] ** 2)"
+    return cost + (" + lasso * np.sum(np.abs(theta[1:]))" if penalty.lasso else "")

@@ -7,7 +7,7 @@ from gd_core.arrays import Floats
 from gd_lab.export.code_lines import Code, assignment
 from gd_lab.export.core_source import definitions
 from gd_lab.export.csv_files import data_csv
-from gd_lab.export.descent_lines import descent_lines
+from gd_lab.export.descent_lines import descent_lines, ridge_lines
 from gd_lab.export.exact_lines import exact_lines
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.study import Study
@@ -33,10 +33,10 @@ def as_script(experiment: Experiment, name: str) -> dict[str, bytes]:
     study, solver = experiment.study, experiment.plan.solver
     large = needs_sheet(experiment)
     sheet = f"{Path(name).stem}-data.csv"
-    method = exact_lines(experiment.problem) if solver == "svd" else descent_lines(experiment)
+    method = _method(experiment)
     imports, helpers = _preamble(method, reads_a_file=large)
     lines = [
-        f'"""Least squares by {METHODS[solver]}, exported from Gradient Descent Lab."""',
+        f'"""A fit by {METHODS[solver]}, exported from Gradient Descent Lab."""',
         "",
         *imports,
         "",
@@ -49,6 +49,14 @@ def as_script(experiment: Experiment, name: str) -> dict[str, bytes]:
         "",
     ]
     return {name: "\n".join(lines).encode()} | ({sheet: data_csv(study.data)} if large else {})
+
+
+def _method(experiment: Experiment) -> Code:
+    if experiment.plan.solver != "svd":
+        return descent_lines(experiment)
+    return (
+        ridge_lines(experiment) if experiment.problem.penalty else exact_lines(experiment.problem)
+    )
 
 
 def _preamble(method: Code, reads_a_file: bool) -> tuple[list[str], list[str]]:

@@ -17,6 +17,7 @@ from gd_lab.settings import PLANNED, TABLE, Settings, from_query, names_in, pars
 SOLVERS = ("batch", "sgd", "minibatch")
 SHARED = ("data", "start", "seed")  # the race's own, whatever a pin had
 DATA_DETAILS = ("table", "rows", "noise", "data_seed", "point", *names_in("file"))
+MOST_ROWS_COSTED = 200_000_000  # past that, a run is timed by its recorded steps, to 0.8 %
 FINISH_LINE = 0.05  # a run has arrived once its cost stays within this share of the least
 
 
@@ -115,20 +116,37 @@ def _read(pin: str) -> Settings:
         raise InputError(f"In a pinned run, {error}") from None
 
 
+def reference(runs: list[Experiment]) -> Experiment:
+    """The run on whose bowl they are all drawn: the first, or the first that is unscaled."""
+    if len({run.problem.loss.classifies for run in runs}) > 1:
+        raise InputError(
+            "A run on the log loss cannot race one on another cost, as their θ mean different "
+            "things. Remove one kind of pin."
+        )
+    return min(runs, key=lambda run: run.problem.scale)
+
+
+def share_an_optimum(runs: list[Experiment]) -> bool:
+    """Halving the squared error keeps it, and so does scaling, unless there is a penalty."""
+    kinds = {
+        (
+            bool(p.loss.square) or p.cost_name,
+            (p.penalty_name, p.strength, p.scale) * bool(p.penalty),
+        )
+        for p in (run.problem for run in runs)
+    }
+    return len(kinds) == 1
+
+
 def on_one_bowl(runs: list[Experiment]) -> tuple[Problem, list[Floats], list[Floats]]:
-    """A problem, and each run's path and costs in its terms. It is unscaled if any run is."""
-    problem = min((run.problem for run in runs), key=lambda each: each.scale)
-    paths = [
-        run.record.path if problem.scale else run.problem.to_data(run.record.path) for run in runs
-    ]
-    return (
-        problem,
-        paths,
-        [
-            run.record.costs * problem.bowl.near.weight / run.problem.bowl.near.weight
-            for run in runs
-        ],
-    )
+    """The reference's problem, and each run's path and costs in its terms."""
+    problem, paths, costs = reference(runs).problem, [], []
+    for run in runs:
+        path = run.record.path if problem.scale else run.problem.to_data(run.record.path)
+        is_own = run.problem.bowl.identity == problem.bowl.identity
+        paths.append(path)
+        costs.append(run.record.costs if is_own else problem.cost(path))
+    return problem, paths, costs
 
 
 def clock_counts(run: Experiment, clock: str, steps: Ints) -> Ints:
@@ -201,8 +219,9 @@ def result(runs: list[Experiment], clock: str) -> Result:
     times = np.full(len(runs), np.inf)
     for i in np.argsort(soonest):
         if np.isfinite(soonest[i]) and soonest[i] <= times.min():
-            run, steps = runs[i], np.arange(runs[i].steps + 1)
-            times[i] = _arrival(run, clock, steps, run.plan.run(run.problem).costs_at(steps))
+            run, steps, times[i] = runs[i], np.arange(runs[i].steps + 1), soonest[i]
+            if run.steps * run.problem.rows_in_full_batch <= MOST_ROWS_COSTED:
+                times[i] = _arrival(run, clock, steps, run.plan.run(run.problem).costs_at(steps))
     winners = np.flatnonzero(np.isfinite(times) & (times == times.min()))
     return Result(tuple(winners.tolist()), float(times.min()))
 
@@ -210,7 +229,7 @@ def result(runs: list[Experiment], clock: str) -> Result:
 def _arrival(run: Experiment, clock: str, steps: Ints, costs: Floats) -> float:
     """The clock, one step after the last of these at which the run is short of the finish line."""
     away = costs > run.problem.least_cost + margin(run.problem)
-    if away[-1] or run.record.outcome == "diverged":
+    if away[-1] or run.record.outcome == "diverged" or not run.problem.bowl.has_bottom:
         return np.inf
     (count,) = clock_counts(run, clock, np.array([steps[away].max(initial=-1) + 1]))
     return float(count) / counts_per_unit(run.problem, clock)

@@ -61,15 +61,15 @@ def compute(problem: Problem, plan: Plan, horizon: int, outcome: Outcome) -> Rat
     values = np.unique([getattr(plan, setting), *grid])
     etas, own = values * per_unit, int(np.searchsorted(values, getattr(plan, setting)))
     most = 10 * MAX_ROWS_SEEN // (len(OF_THE_LIMIT) * batches.size)
-    if not batches.full and (horizon > most or batches.size > 100_000):
+    if not (batches.full and problem.loss.square) and (horizon > most or batches.size > 100_000):
         raise InputError(
             f"A sweep takes batches of at most 100,000 rows, and with these at most {most:,} steps."
         )
     paths, costs = (each.swapaxes(0, 1) for each in sweep(problem, plan, etas, horizon))
     costs = costs.clip(max=1e300)
 
-    # Only a rate that stays over the limit, on all the rows, is sure to diverge.
-    doomed = (etas > limit) & (batches.full and plan.is_steady)
+    # Only a rate that stays over the limit, on all the rows of a perfect bowl, is sure to diverge.
+    doomed = (etas > limit) & (batches.full and plan.is_steady and problem.is_quadratic)
     # The stops leave out a typed rate, so that they stay put whichever rate is the plan's.
     on_grid = np.flatnonzero(np.isin(values, grid))
     stages = _verdicts(problem, paths[on_grid], costs[on_grid], doomed[on_grid], batches.full)
@@ -86,6 +86,8 @@ def compute(problem: Problem, plan: Plan, horizon: int, outcome: Outcome) -> Rat
 
 def _rates(problem: Problem, plan: Plan, limit: float) -> Floats:
     distance = np.abs(problem.exact - plan.origin(problem)).max() or 1.0
+    if plan.linear and not np.isfinite(limit):  # no rate is a limit, but this one begins to bounce
+        limit = 8 * plan.linear.room / problem.bowl.steepest
     etas: Floats = limit * OF_THE_LIMIT if np.isfinite(limit) else distance * OF_THE_DISTANCE
     return etas
 
@@ -118,7 +120,9 @@ def _verdicts(
         "best": end <= lowest + near,
         "zigzag": full & _zigzags(problem, paths),
         "overshooting": full & (rises > 0),
-        "crawling": (walked < way / 2) & (end - least > (start - least) / 2),
+        "crawling": (walked < way / 2)
+        & (end - least > (start - least) / 2)
+        & problem.bowl.has_bottom,
         "noisy": rises > 1 / 4,
         "downhill": rises > 0,
     }

@@ -21,6 +21,9 @@ def _facets(plan: Plan) -> dict[str, str]:
         "rule": title("rule", plan.rule),
         "scale": "standardised" if plan.scale else "unscaled",
         "cost": f"{plan.cost} cost",
+        "penalty": f"{plan.penalty} λ = {number(plan.strength or 0)}"
+        if plan.penalty != "none"
+        else "no penalty",
         "rate": sentences.rate(plan),
         "beta": f"β = {plan.beta:g}" * RULES[plan.rule].uses_beta,
         "sampling": title("sampling", plan.sampling or "").lower() * (plan.solver != "batch"),
@@ -34,12 +37,12 @@ def _facets(plan: Plan) -> dict[str, str]:
 def labels(runs: list[Experiment]) -> list[str]:
     """A different name for each run.
 
-    It has any rule that is not plain, any solver, scaling or cost that differs, and as little
-    else as tells the runs apart.
+    It has any rule that is not plain, any solver, scaling, cost or penalty that differs, and as
+    little else as tells the runs apart.
     """
     facets = [_facets(run.plan) for run in runs]
     differing = [key for key in facets[0] if len({each[key] for each in facets}) > 1]
-    keys = [key for key in differing if key in ("solver", "scale", "cost")]
+    keys = [key for key in differing if key in ("solver", "scale", "cost", "penalty")]
     if any(run.plan.rule != "plain" for run in runs):
         keys.append("rule")
 
@@ -69,6 +72,11 @@ def winner(runs: list[Experiment], result: race.Result, clock: str) -> tuple[str
     goal = f"within {100 * race.FINISH_LINE:g} % of the least cost"
     if race.margin(problem) > race.FINISH_LINE * problem.least_cost:
         goal = "near the least cost of about 0"
+    if not race.share_an_optimum(runs):
+        whose = "their" if len(result.winners) > 1 else "its"
+        goal = f"within {100 * race.FINISH_LINE:g} % of {whose} own least cost"
+    if not any(run.problem.bowl.has_bottom for run in runs):
+        return "No run can arrive", ": the classes are separable, so there is no optimum."
     if not result.winners:
         return "No run", f" settles {goal}."
     unit = {"steps": "step", "epochs": "epoch", "rows": "row"}[clock] + "s" * (result.time != 1)
@@ -88,6 +96,9 @@ def lineup(entrants: list[race.Entrant], runs: list[Experiment], settings: Setti
     if not settings["pin"]:
         return ["The three solvers race.", *(f"{each}." for each in map(recipe, runs, names))]
     said = ["Only pinned runs race, on the current data, start and seed."]
+    if not race.share_an_optimum(runs):
+        first = names[[run is race.reference(runs) for run in runs].index(True)]
+        said.append(f"Their optima differ, and the plots show the cost of {first}.")
     changes = [race.overruled(each.pin, settings) + ["start"] * each.moved for each in entrants]
     changed: dict[str, list[str]] = {}
     for name, change in zip(names, changes, strict=True):
@@ -114,13 +125,18 @@ def results(runs: list[Experiment]) -> list[list[str]]:
         [
             _marked(name, run),
             vector(run.theta),
-            number(float(np.linalg.norm(run.theta - run.problem.fit.theta)), 2),
+            _from_optimum(run),
             f"{run.steps:,}",
             f"{run.batches.rows_seen(run.record.steps[-1:])[0]:,}",
         ]
         for run, name in zip(runs, labels(runs), strict=True)
     ]
     return [["run", "final θ", "from exact", "steps", "rows seen"], *rows]
+
+
+def _from_optimum(run: Experiment) -> str:
+    optimum = run.problem.optimum
+    return "–" if optimum is None else number(float(np.linalg.norm(run.theta - optimum)), 2)
 
 
 def _marked(name: str, run: Experiment) -> str:

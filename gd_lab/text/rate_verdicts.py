@@ -36,12 +36,18 @@ def limit_name(experiment: Experiment) -> str:
     """The limit is that of full batches at a constant rate. Any other run must not claim it."""
     if not experiment.batches.full:
         return "full-batch limit"
+    if not experiment.problem.is_quadratic:
+        return (
+            "limit near the optimum"
+            if experiment.problem.loss.curvature
+            else "limit without the lasso"
+        )
     return "limit" if experiment.plan.is_steady else "constant-rate limit"
 
 
 def _limit(experiment: Experiment, limit: float) -> str:
     if not isfinite(limit):
-        return "This rule has no fixed limit."
+        return f"This {'cost' if experiment.plan.linear else 'rule'} has no fixed limit."
     said = f"The {limit_name(experiment)} is {number(limit)}"
     return f"{said}." if experiment.batches.full else f"{said}, but sampled steps have their own."
 

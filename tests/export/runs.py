@@ -32,7 +32,7 @@ def experiment(query="", data=None):
             tuple(map(Feature, data.x_names)),
             Feature(data.y_name),
         )
-    return Experiment(study, record(study.problem, settings.plan, advise=False))
+    return Experiment(study, record(study.problem, settings.plan_for(study.problem), advise=False))
 
 
 def named(name, rows=20):

@@ -156,3 +156,26 @@ def test_a_name_is_only_ever_a_comment(tmp_path, name):
     assert_ends_at(output_of(tmp_path / "run.py"), run.theta)
     code = [text for text in source(run).splitlines() if not text.startswith("#")]
     assert code == source(named("z")).replace("# x is 'z'; y is 'z'.\n", "").splitlines()
+
+
+@pytest.mark.parametrize("penalty", ["none", "ridge", "lasso"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        "data=exam&eta=0.3",
+        "data=classes&solver=minibatch&rule=adam&scale=on&eta=0.1&tol=0.001",
+        "data=outlier&cost=mae&solver=sgd&t0=2&t1=40",
+        "data=houses&cost=half&rule=momentum&scale=on&eta=0.1",
+    ],
+)
+def test_a_script_repeats_a_run_on_any_cost_and_penalty(query, penalty):
+    run = experiment(f"{query}&epochs=30&penalty={penalty}&lambda=0.05")
+    with redirect_stdout(io.StringIO()) as output:
+        exec(source(run), {})
+    assert float(output.getvalue().split()[2]) == pytest.approx(run.cost, rel=1e-9)
+    assert_ends_at(output.getvalue(), run.theta)
+
+
+@pytest.mark.parametrize("query", ["", "data=houses&scale=on", "data=curve&degree=6&cost=half"])
+def test_a_script_solves_ridge_exactly(query):
+    assert_repeats(experiment(f"{query}&solver=svd&penalty=ridge&lambda=3"))
