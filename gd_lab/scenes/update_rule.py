@@ -55,7 +55,7 @@ def numbers(experiment: Experiment) -> list[Json]:
 
 def gradient_formula(experiment: Experiment, size: int) -> list[str | Json]:
     x = "z" if experiment.problem.scale else "x"
-    factor = {"over": [f"{2 * experiment.problem.bowl.weight:g}", f"{size:,}"]}
+    factor = {"over": [f"{2 * experiment.problem.loss.square:g}", f"{size:,}"]}
     return ["gradient = ", factor, f" (Σ r, Σ r·{x})"]
 
 

@@ -90,7 +90,7 @@ def _arithmetic(
 ) -> Json:
     record, x = experiment.record, "z" if experiment.problem.scale else "x"
     old, new, gradient = record.before[frame], record.path[frame], record.gradients[frame]
-    sums = gradient * size / (2 * experiment.problem.bowl.weight)
+    sums = gradient * size / (2 * experiment.problem.loss.square)
     listed = [
         [f"{row + 1:,}", *(number(value, DIGITS) for value in values)]
         for row, values in zip(rows, table[: len(rows)].tolist(), strict=True)

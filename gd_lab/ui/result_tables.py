@@ -39,7 +39,13 @@ def progress(run: Experiment) -> None:
         [label, *(number(v, DIGITS) for v in (*theta, cost)), *scored[label].values()]
         for label, (theta, cost) in fits.items()
     )
-    head = ["step", f"intercept {coefficient(0)}", f"slope {coefficient(1)}", "cost", *next(iter(scored.values()), ())]
+    head = [
+        "step",
+        f"intercept {coefficient(0)}",
+        f"slope {coefficient(1)}",
+        "cost",
+        *next(iter(scored.values()), ()),
+    ]
     table("θ and the cost along the way", head, rows)
 
 
