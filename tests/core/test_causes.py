@@ -157,7 +157,8 @@ def noisy(seen, size):
 
 
 def ill_conditioned(seen, needed):
-    assert np.linalg.cond(np.corrcoef(seen.problem.x.T)) > 1e4 and needed > 1e6
+    standardised = seen.problem.using(seen.plan.cost, scale=True)
+    assert standardised.bowl.narrowness > 1e4 and needed > 1e6
 
 
 def dies_out(seen, eta, last_eta, needed=None):
