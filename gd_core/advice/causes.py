@@ -204,16 +204,16 @@ def too_slow(case: Case) -> Numbers:
 
 
 def narrow_valley(case: Case) -> Numbers:
-    run, fit = case.run, case.problem.fit
+    run, best = case.run, case.problem.optimum
     halfway, end = (case.along_the_floor(theta) for theta in (case.late[0], run.path[-1]))
     crawls = 2 * halfway >= end >= halfway * CRAWLING ** (run.steps - run.steps // 2)
     if not (case.narrow and crawls and case.on_the_floor):
         return None
     numbers: dict[str, float] = {}
-    if len(fit.theta) == 2 and fit.theta.all():
-        intercept_off, slope_off = np.abs(run.theta / fit.theta - 1)
+    if best is not None and len(best) == 2 and best.all():
+        intercept_off, slope_off = np.abs(run.theta / best - 1)
         if slope_off < min(0.02, intercept_off / 3):
-            numbers |= {"intercept": run.theta[0], "best": fit.theta[0]}
+            numbers |= {"intercept": run.theta[0], "best": best[0]}
     return numbers
 
 

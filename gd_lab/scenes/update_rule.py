@@ -2,12 +2,15 @@
 
 import numpy as np
 
+from gd_core import Problem
 from gd_core.arrays import Floats
 from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes.scene import Json, reading
 from gd_lab.text.names import title
-from gd_lab.text.numbers import counted
+from gd_lab.text.numbers import counted, number
 from gd_lab.text.symbols import ETA, THETA, coefficient
+
+DIGITS = 6  # enough for a calculator to agree to five
 
 
 def explanation(experiment: Experiment) -> Json:
@@ -21,12 +24,17 @@ def explanation(experiment: Experiment) -> Json:
         }
     size, rule = experiment.batches.size, experiment.plan.rule
     rows = f"all {size:,} rows" if experiment.batches.full else counted(size, "row")
-    move = "gradient" if rule == "plain" else "direction"
+    problem = experiment.problem
+    move = "gradient" if rule == "plain" and not problem.pull else "direction"
     sums = [["", f"new {THETA}", "=", f"old {THETA}", "−", ETA, "·", move]] + [
         [coefficient(j), _gap(1 + j), "=", _gap(3 + j), "−", _gap(0), "·", _gap(5 + j)]
         for j in range(2)
     ]
-    lines = [[*gradient_formula(experiment, size), f" over {rows}, where r = ŷ − y"]]
+    r = "r = ŷ − y" + f" and ŷ = {chance(problem)}" * problem.loss.classifies
+    lines = [[*gradient_formula(experiment, size), f" over {rows}, where {r}"]]
+    if problem.pull:
+        pull = number(problem.pull, DIGITS)
+        lines.append([f"The lasso adds a pull of {pull} on {coefficient(1)}, which stops at 0."])
     if rule != "plain":
         lines.append([f"{title('rule', rule)} makes the direction from the gradients."])
     units = ", in standardised units" * experiment.problem.scale
@@ -45,7 +53,7 @@ def numbers(experiment: Experiment) -> list[Json]:
     record = experiment.record
     etas = experiment.etas(record.steps)
     direction: Floats = record.gradients
-    if experiment.plan.rule != "plain":
+    if experiment.plan.rule != "plain" or experiment.problem.pull:
         with np.errstate(all="ignore"):
             direction = (record.before - record.path) / etas[:, None]
     columns = np.column_stack([etas, record.path, record.before, direction])
@@ -54,9 +62,26 @@ def numbers(experiment: Experiment) -> list[Json]:
 
 
 def gradient_formula(experiment: Experiment, size: int) -> list[str | Json]:
-    x = "z" if experiment.problem.scale else "x"
-    factor = {"over": [f"{2 * experiment.problem.loss.square:g}", f"{size:,}"]}
-    return ["gradient = ", factor, f" (Σ r, Σ r·{x})"]
+    """Of the loss and the ridge. The lasso acts afterwards."""
+    problem = experiment.problem
+    factor, r = row_slope(problem)
+    sums = f" (Σ {r}, Σ {r}·{input_name(problem)})"
+    if problem.penalty.ridge:
+        sums += f" + (0, {number(problem.penalty.ridge, DIGITS)}·{coefficient(1)})"
+    return ["gradient = ", {"over": [f"{factor:g}", f"{size:,}"]}, sums]
+
+
+def row_slope(problem: Problem) -> tuple[float, str]:
+    """The derivative of one row's loss, as a factor and what it multiplies."""
+    return 2 * problem.loss.square or 1, "sign(r)" if problem.loss.has_corner else "r"
+
+
+def chance(problem: Problem) -> str:
+    return f"σ({coefficient(0)} + {coefficient(1)}·{input_name(problem)})"
+
+
+def input_name(problem: Problem) -> str:
+    return "z" if problem.scale else "x"
 
 
 def _gap(index: int) -> Json:

@@ -3,22 +3,23 @@
 import numpy as np
 
 from gd_core.arrays import Floats
+from gd_core.losses import sigmoid
+from gd_core.penalties import proximal
 from gd_core.rules import RULES
 from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.data_panel import DataPanel
 from gd_lab.scenes.drawing import INK, LOOKS, PINK, lines, track, with_gaps
 from gd_lab.scenes.scene import Json
-from gd_lab.scenes.update_rule import gradient_formula
+from gd_lab.scenes.update_rule import DIGITS, chance, gradient_formula, input_name, row_slope
 from gd_lab.text.names import title
 from gd_lab.text.numbers import number, vector
 from gd_lab.text.rule_working import working
-from gd_lab.text.symbols import ETA, THETA
+from gd_lab.text.symbols import ETA, THETA, coefficient
 
 MOST_WORKED = 1000  # steps in one scene; each takes over a kilobyte
 LISTED = 4  # rows; a larger batch lists its first three
 SEGMENTS = 20  # residuals drawn
-DIGITS = 6  # enough for a calculator to agree to five
 
 
 def add_residuals(experiment: Experiment, data: DataPanel) -> None:
@@ -52,8 +53,11 @@ def worked_steps(experiment: Experiment, data: DataPanel, bowl: BowlPanel) -> Js
     real, rows = rows < problem.m, rows % problem.m
     x, y = problem.x[rows, 0], problem.y[rows]
     used = (x - problem.mean[1]) / problem.std[1]
-    guess = before[:, :1] + before[:, 1:] * used
-    table = np.stack([used, y, guess, guess - y, (guess - y) * used], axis=-1)
+    scores = before[:, :1] + before[:, 1:] * used
+    guess = sigmoid(scores) if problem.loss.classifies else scores
+    slopes = problem.loss.derivative(scores, y) / row_slope(problem)[0]
+    residuals = [guess - y] if problem.loss.has_corner else []  # otherwise they are the slopes
+    table = np.stack([used, y, guess, *residuals, slopes, slopes * used], axis=-1)
     steps, seen = record.steps[frames], experiment.batches.rows_seen
     etas, sizes = experiment.etas(steps).tolist(), (seen(steps) - seen(steps - 1)).tolist()
     by_step = {0: _start(experiment)}
@@ -64,8 +68,12 @@ def worked_steps(experiment: Experiment, data: DataPanel, bowl: BowlPanel) -> Js
 
     x = np.where(real, x * data.unit, np.nan).ravel()
     ends = np.column_stack([y.ravel(), guess.clip(-1e30, 1e30).ravel()])
-    decay = np.array(etas)[:, None] / etas[0]
-    full, batch = _arrows(bowl, before, decay * np.stack([problem.gradient(before), gradients]))
+    rates = np.array(etas)[:, None]
+    both = np.stack([gradients if experiment.batches.full else problem.gradient(before), gradients])
+    if problem.pull:  # its pull is part of the slope, as far as θ1 = 0
+        kept, pulled, _ = proximal(before, both, both, rates, problem.pull)
+        both = pulled + (before - kept) / rates
+    full, batch = _arrows(bowl, before, rates / etas[0] * both)
     marks = {
         "before": track(data.xs * data.unit, data.heights(before), 2),
         "residuals": track(with_gaps(np.column_stack([x, x])), with_gaps(ends), 3 * rows.shape[1]),
@@ -88,18 +96,24 @@ def _start(experiment: Experiment) -> Json:
 def _arithmetic(
     experiment: Experiment, frame: int, rows: list[int], table: Floats, eta: float, size: int
 ) -> Json:
-    record, x = experiment.record, "z" if experiment.problem.scale else "x"
+    record, problem = experiment.record, experiment.problem
+    x, (factor, r) = input_name(problem), row_slope(problem)
+    header = ["row", x, "y", "ŷ", "r = ŷ − y", *[r] * problem.loss.has_corner, f"{r}·{x}"]
     old, new, gradient = record.before[frame], record.path[frame], record.gradients[frame]
-    sums = gradient * size / (2 * experiment.problem.loss.square)
+    sums = (gradient - problem.penalty.derivative(old)) * size / factor
     listed = [
         [f"{row + 1:,}", *(number(value, DIGITS) for value in values)]
         for row, values in zip(rows, table[: len(rows)].tolist(), strict=True)
     ]
     if size > 1:
         label = "Σ" if size <= LISTED else f"Σ of all {size:,}"
-        listed.append([label, "", "", "", *(number(value, DIGITS) for value in sums.tolist())])
+        blanks = [""] * (len(header) - 3)
+        listed.append([label, *blanks, *(number(value, DIGITS) for value in sums.tolist())])
     formula = [*gradient_formula(experiment, size), f" = {vector(gradient, DIGITS)}"]
     text: list[str] = []
+    if problem.pull:
+        old, gradient, text = _lasso(old, gradient, eta, problem.pull)
+    sigma = [f"ŷ = {chance(problem)}, where σ(p) = 1 / (1 + e^−p)"] * problem.loss.classifies
     move, direction, plan = "gradient", gradient, experiment.plan
     if plan.rule != "plain":
         rule, (v, s) = RULES[plan.rule].step, record.memories[frame]
@@ -117,9 +131,25 @@ def _arithmetic(
     standardised = ", in standardised units" if experiment.problem.scale else ""
     return {
         "title": f"Step {record.steps[frame]:,}, worked out{standardised}",
-        "table": [["row", x, "y", "ŷ", "r = ŷ − y", f"r·{x}"], *listed],
-        "lines": [formula, *text],
+        "table": [header, *listed],
+        "lines": [*sigma, formula, *text],
     }
+
+
+def _lasso(
+    old: Floats, gradient: Floats, eta: float, pull: float
+) -> tuple[Floats, Floats, list[str]]:
+    """The θ and the gradient that the lasso leaves for the step, and how it comes to them."""
+    kept, pulled, _ = proximal(old, gradient, gradient, eta, pull)
+    slope, landing = coefficient(1), old[1] - eta * gradient[1]
+    test = f"Lasso: a plain step would take {slope} to {number(landing, DIGITS)}"
+    reach = f"{ETA} · {number(pull, DIGITS)} = {number(eta * pull, DIGITS)}"
+    if abs(landing) < eta * pull:
+        then = f"within {reach} of 0. So old {slope} is set to 0, and held there"
+    else:
+        added = vector(np.array([0, pull * np.sign(landing)]), DIGITS)
+        then = f"at least {reach} from 0. So its pull {added} is added"
+    return kept, pulled, [f"{test}, {then}: gradient = {vector(pulled, DIGITS)}"]
 
 
 def _units(experiment: Experiment, frame: int) -> list[str]:

@@ -7,7 +7,9 @@ from gd_lab.text.numbers import counted, number
 def how_close(run: Experiment, moved: bool) -> tuple[str, str]:
     """A lead and the rest. Unless `moved`, the run starts from the lesson's own line."""
     first, least = float(run.record.costs[0]), run.problem.least_cost
-    if first - least <= 1e-4 * least + 1e-12 * run.problem.unit:
+    if not run.problem.bowl.has_bottom:
+        gap = "and no fit is the best"
+    elif first - least <= 1e-4 * least + 1e-12 * run.problem.unit:
         gap = "as good as the best fit"
     elif least <= 1e-12 * run.problem.unit:
         gap = "and the best fit costs 0"

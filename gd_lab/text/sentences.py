@@ -18,6 +18,8 @@ CLOSE = 0.01  # the excess up to which a line with the right slope looks like th
 def distance(experiment: Experiment) -> str:
     """How the final cost stands to the least possible."""
     cost, least = experiment.cost, experiment.problem.least_cost
+    if not experiment.problem.bowl.has_bottom:
+        return f"at a cost of {number(cost, 3)}"
     if least <= 1e-20 * experiment.problem.unit:
         return f"at a cost of {number(cost, 2)}, where the least possible is 0"
     above = cost / least - 1
@@ -43,8 +45,7 @@ def verdict(experiment: Experiment, terms: int = 4) -> tuple[str, str]:
     if outcome == "converged":
         return f"{mark} Converged", f" in {steps}: {fitted}, {distance(experiment)}."
     if not problem.bowl.has_bottom:
-        cost = number(experiment.cost, 3)
-        return f"{mark} No optimum", f": after {steps}, {fitted}, at a cost of {cost}."
+        return f"{mark} No optimum", f": after {steps}, {fitted}, {distance(experiment)}."
     end = experiment.record.path[-1]
     near = problem.excess(experiment.cost) < CLOSE and problem.arrival.slope_errors(end).max() <= 1
     word = "Unfinished, but close" if near else "Unfinished"
@@ -90,7 +91,7 @@ def notes(experiment: Experiment) -> list[str]:
     said += how_counted(study)
     if problem.penalty and problem.scale:
         said.append("The penalty is on the standardised coefficients.")
-    if problem.fit.rank < problem.d and not problem.penalty:
+    if problem.fit.rank < problem.d and not problem.penalty and problem.bowl.has_bottom:
         flat = np.flatnonzero(~problem.fit.R[1:, 1:].any(axis=0))
         why = "Some columns repeat what others say"
         if problem.m < problem.d:
@@ -148,7 +149,8 @@ def recipe(experiment: Experiment) -> str:
     """What was run, with the values that auto chose."""
     plan, m = experiment.plan, counted(experiment.problem.m, "row")
     if plan.solver == "svd":
-        return f"SVD finds the best fit to all {m} directly, without descending."
+        best = "the fit of least cost" if experiment.problem.penalty else "the best fit"
+        return f"SVD finds {best} to all {m} directly, without descending."
     size = experiment.batches.size
     seen = f"all {m}" if experiment.batches.full else f"{size:,} of the {m}"
     rule = "" if plan.rule == "plain" else f", by {title('rule', plan.rule)}"
