@@ -92,7 +92,9 @@ class BowlPanel:
         ray = self.best + np.outer(
             np.linspace(0, 9, 200), ways[self._rise(self.best + ways).argmax()]
         )
-        places = [np.interp(np.sqrt(named), np.sqrt(self._rise(ray)), side) for side in ray.T]
+        places = [
+            np.interp(np.sqrt(named), np.sqrt(self._rise(ray).clip(min=0)), side) for side in ray.T
+        ]
         return [*shading.bands(curves), shading.values(np.column_stack(places), least + named)]
 
     def visible(self, path: Floats) -> Floats:
