@@ -91,7 +91,7 @@ PLAYED = [
     ("More features, houses", "more_features?data=houses", 45),
     ("More features, a curve", "more_features?data=curve&degree=5&holdout=0.3", 45),
     ("presenting at 1920×1080", "?preset=sgd&present=1", 45),
-    ("Descend with the 3D surface", "?preset=sgd&surface=on", None),
+    ("Descend with the 3D surface", "?preset=sgd&surface=on", 30),
 ]
 
 

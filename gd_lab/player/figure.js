@@ -1,5 +1,6 @@
 // One Plotly figure: drawn in full when it changes, and otherwise only moved.
 
+import { Overlay } from "./overlay.js";
 import { drawnTraces, movePoints } from "./plotly_internals.js";
 import { joined, NOTHING, pointsAt } from "./scene.js";
 
@@ -48,13 +49,7 @@ export class Figure {
     this.drawnRanges = "";
     this.zooming = false;
     this.axesFrozen = false; // during a drag the axes stay as they are, and only points move
-    this.busy = false; // a 3D figure is slow to move, and skips frames
-    this.turning = false; // a 3D figure must not be redrawn while it is being turned
-    host.addEventListener("pointerdown", () => (this.turning = true));
-    addEventListener("pointerup", () => {
-      if (this.turning && this.spec.layout.scene) setTimeout(() => this.move(), 50);
-      this.turning = false;
-    });
+    this.overlay = new Overlay(host);
   }
 
   /** Have Plotly draw the figure, unless only its tracks have changed. */
@@ -75,7 +70,9 @@ export class Figure {
     [this.drawn, this.drawnView, this.placed] = [state, this.spec.view, []];
     this.drawnRanges = String(this.ranges);
     if (layout.scene) window.gdAllTraces?.();
-    window.Plotly.react(this.plot, { ...this.figure(width, height), config: CONFIG });
+    const figure = this.figure(width, height);
+    if (layout.scene) figure.data = figure.data.filter(({ meta }) => !meta); // the overlay's
+    window.Plotly.react(this.plot, { ...figure, config: CONFIG });
     if (!first) return;
     this.plot.on("plotly_relayout", (/** @type {object} */ change) => {
       if (Object.keys(change).some((key) => key.includes("axis.range"))) this.keepZoom();
@@ -168,7 +165,11 @@ export class Figure {
     const moving = [...this.spec.traces.entries()].filter(([i, trace]) =>
       trace.meta ? all || !trace.meta.whole : this.axesFrozen && this.hasMoved(i),
     );
-    if (this.spec.layout.scene) return this.restyle(moving);
+    const raised = this.spec.layout.scene ? moving.map(([, trace]) => trace) : [];
+    this.overlay.show(
+      raised.map((trace) => ({ trace: themed(trace, this.style), columns: this.points(trace) })),
+    );
+    if (this.spec.layout.scene) return;
     movePoints(
       this.plot,
       moving.map(([index, spec]) => ({ index, columns: this.points(spec) })),
@@ -184,25 +185,6 @@ export class Figure {
     const before = this.placed[index];
     this.placed[index] = JSON.stringify([x, y], arraysAsText);
     return before !== this.placed[index];
-  }
-
-  /** Move the traces of a 3D figure, through Plotly's public call. @param {[number, any][]} moving */
-  restyle(moving) {
-    if (this.busy || this.turning) return;
-    const [frame, began] = [this.frame, performance.now()];
-    const points = moving.map(([, spec]) => this.points(spec));
-    const [x, y, z] = [0, 1, 2].map((axis) => points.map((columns) => columns[axis]));
-    this.busy = true;
-    window.Plotly.restyle(
-      this.plot,
-      { x, y, z },
-      moving.map(([index]) => index),
-    );
-    // Rest for as long as that took, so that the other panels and the controls stay lively.
-    setTimeout(() => {
-      this.busy = false;
-      if (frame !== this.frame) this.move();
-    }, performance.now() - began);
   }
 }
 

@@ -30,6 +30,31 @@ export function camera(plot) {
   return plot._fullLayout.scene.camera;
 }
 
+/** Text that changes whenever a 3D figure is seen differently. Empty until it is drawn. @param {any} plot */
+export function viewpoint(plot) {
+  const { model, view, projection } = plot._fullLayout?.scene?._scene?.glplot?.cameraParams ?? {};
+  return view ? `${model} ${view} ${projection}` : "";
+}
+
+/**
+ * The pixel at which a 3D figure shows a point, or null if that is outside its box.
+ * @param {any} plot @param {number[]} point
+ */
+export function seenPoint(plot, point) {
+  const { scene, width, height } = plot._fullLayout;
+  const { glplot, dataScale } = scene._scene;
+  const ranges = [scene.xaxis.range, scene.yaxis.range, scene.zaxis.range];
+  if (!point.every((value, i) => ranges[i][0] <= value && value <= ranges[i][1])) return null;
+  const { model, view, projection } = glplot.cameraParams;
+  let place = [...point.map((value, i) => value * dataScale[i]), 1];
+  for (const matrix of [model, view, projection]) {
+    const before = place;
+    place = before.map((_, row) => before.reduce((sum, v, i) => sum + v * matrix[4 * i + row], 0));
+  }
+  const [x, y, , depth] = place;
+  return depth > 0 ? [((1 + x / depth) * width) / 2, ((1 - y / depth) * height) / 2] : null;
+}
+
 /**
  * Give some traces of a flat figure new points, and redraw only those.
  *

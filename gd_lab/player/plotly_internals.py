@@ -24,7 +24,7 @@ EDITS = {
     ),
 }
 # Undocumented names that the player uses, besides those that begin with an underscore.
-UNMARKED_NAMES = ("calcdata", "c2p", "p2c", "scatterlayer")
+UNMARKED_NAMES = ("calcdata", "c2p", "p2c", "scatterlayer", "glplot", "dataScale", "cameraParams")
 
 
 def as_published() -> bytes:

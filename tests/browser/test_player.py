@@ -2,6 +2,7 @@ import re
 import struct
 
 import pytest
+from playwright.sync_api import expect
 
 PAUSED = {"reduced_motion": "reduce"}
 SHAPES = """() => [...document.querySelectorAll(".gd-plot .scatterlayer path")].map(
@@ -142,10 +143,32 @@ def test_equal_axes_give_both_the_same_scale(open_tab):
     assert x1 - x0 == pytest.approx(y0 - y1, abs=0.1)
 
 
+MARKED_START = """async () => {
+  const plot = document.querySelectorAll(".gd-plot")[1];
+  const [x, y, z] = ["x", "y", "z"].map((name) => plot.data[1][name][0]);
+  const note = { x, y, z, text: "o", showarrow: false };
+  await Plotly.relayout(plot, { "scene.annotations": [note] });
+  for (let frames = 0; frames < 100; frames++) {
+    await new Promise(requestAnimationFrame);
+    const mark = plot.querySelector(".annotation-text-g")?.getBoundingClientRect();
+    const start = plot.querySelector(".gd-overlay path").getPointAtLength(0);
+    const box = plot.getBoundingClientRect();
+    const across = mark?.x + mark?.width / 2 - box.x - start.x;
+    if (Math.hypot(across, mark?.y + mark?.height / 2 - box.y - start.y) < 3) return true;
+  }
+  throw new Error("The path does not begin at the start.");
+}"""
+
+
 def test_the_surface_follows_the_clock(open_tab):
     tab = open_tab("?surface=on&preset=batch", **PAUSED)
     tab.player.get_by_role("slider", name="Step").fill("9")
-    tab.page.wait_for_function("document.querySelectorAll('.gd-plot')[1].data[3].z.length === 10")
+    path = tab.page.locator(".gd-overlay path").first
+    expect(path).to_have_attribute("d", re.compile(r"^M[^L]+(L[^L]+){9}$"))
+    # The overlay's line begins where Plotly itself puts the start, after a turn too.
+    plot = tab.page.locator(".gd-plot").nth(1)
+    plot.drag_to(plot, source_position={"x": 60, "y": 60}, target_position={"x": 110, "y": 70})
+    assert tab.page.evaluate(MARKED_START)
     tab.redrawn(lambda: tab.press("3D"))
     assert tab.page.locator(".gd-plot canvas").count() == 0
 
