@@ -5,6 +5,10 @@ class InputError(Exception):
     """What the user gave cannot be used. The message is plain text, and names the cause."""
 
 
+class NoFormula(InputError):
+    """SVD was asked for an optimum that only descent can find."""
+
+
 class UnsupportedLibrary(Exception):
     """An installed library lacks something undocumented that the lab relies on."""
 

@@ -22,6 +22,10 @@ MAX_ROWS_SEEN = 200_000_000  # for two parameters; a wider model may see fewer i
 MAX_PATH = 60_000_000  # numbers in a path: steps times parameters
 
 
+class NeedsDescent(ValueError):
+    """SVD was chosen for a cost that it cannot solve."""
+
+
 @dataclass(frozen=True)
 class Plan:
     """None means auto, except that `tol` is then off and `start` random. `tune` fills them in."""
@@ -147,7 +151,7 @@ class Plan:
         problem = self.posed(problem)
         if self.solver == "svd":
             if not problem.is_quadratic:
-                raise ValueError(
+                raise NeedsDescent(
                     "SVD solves only squared error, with or without ridge. No formula gives the "
                     f"bottom of {'a lasso' if problem.pull else f'the {self.cost} cost'}: choose "
                     f"another solver, or {'another penalty' if problem.pull else 'the mse cost'}."

@@ -8,13 +8,14 @@ import numpy as np
 
 from gd_core import Advice, Plan, Problem, Run, diagnose, tune
 from gd_core.arrays import Floats, Ints
+from gd_core.auto.plan import NeedsDescent
 from gd_core.descent import loop
 from gd_core.method import Method
 from gd_core.objective import Outcome
 from gd_core.progress import report
 from gd_core.rules import RULES, Move
 from gd_core.sampling import Batches, Sampler
-from gd_lab.errors import InputError
+from gd_lab.errors import InputError, NoFormula
 from gd_lab.runs import scores, thinning
 from gd_lab.runs.study import Study
 
@@ -127,7 +128,7 @@ def record(problem: Problem, plan: Plan, advise: bool = True) -> Record:
     try:
         plan, run = tune(problem, given)
     except ValueError as error:
-        raise InputError(str(error)) from None
+        raise (NoFormula if isinstance(error, NeedsDescent) else InputError)(str(error)) from None
     return _cut_down(run, plan, diagnose(plan, run, given) if advise else [], range(0))
 
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from gd_core import Plan, Problem
 from gd_core.auto.plan import MAX_STEPS
+from gd_lab.runs.penalty_path import strength_range
 
 Stops = tuple[float, ...]
 
@@ -29,14 +30,20 @@ class Sizes:
     slowness: float = 10  # about the steps that a good rate needs; at least 10
     rows: int = 100
     most_epochs: int = MAX_STEPS
+    strengths: tuple[float, float] = (1e-3, 1e3)  # the least and the greatest λ but 0
 
     @classmethod
     def of(cls, problem: Problem, plan: Plan) -> Self:
         """Rounded up to powers of ten, so that a moved point or more noise seldom shifts them."""
         # A rule like Adam has no limit, and moves about η a step.
         rate = problem.eta_limit if plan.linear else max(np.abs(problem.exact).max(), 1)
+        if not np.isfinite(rate):  # a corner or an endless valley has none either, but bounces
+            rate = 8 / problem.bowl.steepest
         slowness = _power_above(np.clip(problem.condition, 10, 1e5))
-        return cls(_power_above(2 * rate), slowness, problem.m, max(plan.most_epochs(problem), 1))
+        most_epochs = max(plan.most_epochs(problem), 1)
+        return cls(
+            _power_above(2 * rate), slowness, problem.m, most_epochs, strength_range(problem)
+        )
 
 
 def _power_above(value: float) -> float:
@@ -69,6 +76,7 @@ LIVE: dict[str, Callable[[Sizes], Stops]] = {
     "batch": lambda sizes: _counts(sizes.rows),
     "epochs": lambda sizes: _counts(min(sizes.slowness * 100, sizes.most_epochs)),
     "beta": lambda _: (*(i / 100 for i in range(100)), 0.995, 0.999),
+    "lambda": lambda sizes: (0.0, *_logarithmic(*sizes.strengths)),
     "noise": lambda _: tuple(i / 10 for i in range(101)),
 }
 

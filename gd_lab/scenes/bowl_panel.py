@@ -4,6 +4,7 @@ import numpy as np
 
 from gd_core import Problem
 from gd_core.arrays import Floats
+from gd_lab.runs.penalty_path import flat_fit
 from gd_lab.scenes import shading, surface, trail
 from gd_lab.scenes.drawing import (
     GOLD,
@@ -25,7 +26,10 @@ RINGS = np.array([0.04, 0.1, 0.17, 0.25, 0.34, 0.44, 0.55, 0.67, 0.8, 1.1, 1.7])
 
 
 class BowlPanel:
-    """Builds the panel for two of the coefficients, with any others held at their optimum."""
+    """Builds the panel for two of the coefficients, with any others held at their optimum.
+
+    Give the paths' `costs` where they are known, since they may take a pass over the rows.
+    """
 
     def __init__(
         self,
@@ -34,19 +38,26 @@ class BowlPanel:
         pair: tuple[int, int] = (0, 1),
         names: tuple[str, str] = (f"intercept {coefficient(0)}", f"slope {coefficient(1)}"),
         equal: bool = False,
+        costs: list[Floats] | None = None,
     ) -> None:
         self.problem, self.pair = problem, list(pair)
-        self.best = problem.exact[self.pair]
+        # Without a bottom, `centre` is only a place to measure from, and `level` is its cost.
+        self.centre, self.has_bottom = problem.exact[self.pair], problem.bowl.has_bottom
+        self.level = problem.least_cost if self.has_bottom else float(problem.cost(problem.exact))
+        self.penalised = problem.penalty_name != "none"
+        self.free = problem.using(problem.cost_name, problem.scale, "none")
         self.start = paths[0][0, self.pair]
-        self.window = self._window(np.vstack(paths))
+        path = np.vstack(paths)
+        self.window = self._window(path, np.hstack(costs) if costs else problem.cost(path))
         self.names = [f"{name} (standardised)" if problem.scale else name for name in names]
         x, y = (
             axis(escaped(name), side) for name, side in zip(self.names, self.window.T, strict=True)
         )
         self.panel = Panel(
-            title="The cost of every line, as a bowl seen from above",
-            summary=f"Contours of the cost over {' and '.join(self.names)}. The least cost, "
-            f"{number(problem.least_cost)}, is at {vector(self.best)}.",
+            title=f"The cost of every {'S-curve' if problem.loss.classifies else 'line'}"
+            + (" plus its penalty" if self.penalised else "")
+            + (", as a bowl seen from above" if self.has_bottom else ": a valley with no bottom"),
+            summary=f"Contours of the cost over {' and '.join(self.names)}. {self._lowest()}",
             view=digest(problem.bowl.identity, pair, equal),
             traces=self._contours(),
             layout=layout(
@@ -54,63 +65,78 @@ class BowlPanel:
             ),
         )
 
-    def _rise(self, points: Floats) -> Floats:
-        """How much more than the least these points (…, 2) cost."""
-        return self.problem.bowl.rise(self.pair, points - self.best)
+    def _lowest(self) -> str:
+        if not self.has_bottom:
+            return "It has no lowest point: it keeps falling as θ grows."
+        said = f"The least cost, {number(self.level)}, is at {vector(self.centre)}."
+        if self.penalised and self.free.bowl.has_bottom:
+            said += f" With no penalty, the optimum is {vector(self.free.exact[self.pair])}."
+        return said
 
-    def _window(self, path: Floats) -> Floats:
-        """[low, high] of both axes: the start, the optimum, and the path while it is not lost."""
-        problem = self.problem
-        costs = problem.cost(path)
+    def _rise(self, points: Floats) -> Floats:
+        """How much more than the centre these points (…, 2) cost."""
+        return self.problem.bowl.rise(self.pair, points - self.centre)
+
+    def _window(self, path: Floats, costs: Floats) -> Floats:
+        """[low, high] of both axes: the start, the optimum, and the path while it is not lost.
+
+        With a penalty it holds both ends of the optimum's way, and so stays still as λ moves.
+        """
+        problem, bowl, anchor = self.problem, self.free.bowl, self.free.exact[self.pair]
         sane = path[costs <= max(1.5 * costs[0], problem.least_cost + problem.unit)][:, self.pair]
-        ends = np.array([self.start, self.best])
+        optima = np.array([anchor, flat_fit(problem)[self.pair]] if self.penalised else [anchor])
+        ends = np.vstack([self.start, optima])
         # Without a floor, an axis along which the start happens to be right would have no width.
-        height = float(self._rise(self.start)) or problem.unit
-        steepness = problem.bowl.rise(self.pair, np.eye(2))
+        height = abs(float(bowl.rise(self.pair, self.start - anchor))) or problem.unit
+        steepness = bowl.near.rise(self.pair, np.eye(2))
         floor = 0.5 * np.sqrt(height) / np.sqrt(np.where(steepness > 0, steepness, height))
-        span = np.maximum.reduce([np.ptp(ends, axis=0), floor, 1e-9 * np.abs(self.best)])
-        low = np.minimum(np.vstack([ends, sane]).min(axis=0) - 0.1 * span, self.best - 0.45 * span)
-        high = np.maximum(np.vstack([ends, sane]).max(axis=0) + 0.1 * span, self.best + 0.45 * span)
+        span = np.maximum.reduce([np.ptp(ends, axis=0), floor, 1e-9 * np.abs(anchor)])
+        seen = np.vstack([ends, sane, self.centre])
+        low = np.minimum(seen.min(axis=0) - 0.1 * span, optima.min(axis=0) - 0.45 * span)
+        high = np.maximum(seen.max(axis=0) + 0.1 * span, optima.max(axis=0) + 0.45 * span)
         # Snapped outwards, so that a slightly different path leaves the picture still.
         grid = 0.15 * span
         cells = np.array(
-            [np.floor((low - self.best) / grid + 1e-6), np.ceil((high - self.best) / grid - 1e-6)]
+            [np.floor((low - anchor) / grid + 1e-6), np.ceil((high - anchor) / grid - 1e-6)]
         )
-        window: Floats = self.best + grid * cells
+        window: Floats = anchor + grid * cells
         return window
 
     def _contours(self) -> list[Json]:
         """Bands of equal cost, with some of their costs written on them."""
         (left, bottom), (right, top) = self.window
         corners = np.array([[left, bottom], [left, top], [right, bottom], [right, top]])
-        least, heights = self.problem.least_cost, self._rise(corners)
-        rises = shading.round_rises(least, heights.max() * RINGS[::-1] ** 2)
+        highest = max(self._rise(corners).max(), 0)
+        rises = shading.round_rises(self.level, highest * RINGS[::-1] ** 2)
         curves = self.problem.bowl.contours(self.pair, self.window, rises)
-        named = rises[:-1:2] if heights.max() > 0 else rises[:0]
         # Straight to the edge where the ground is highest, since paths tend to run diagonally.
-        ways = np.vstack([np.diag(corner - self.best) for corner in self.window])
-        ray = self.best + np.outer(
-            np.linspace(0, 9, 200), ways[self._rise(self.best + ways).argmax()]
-        )
-        places = [
-            np.interp(np.sqrt(named), np.sqrt(self._rise(ray).clip(min=0)), side) for side in ray.T
-        ]
-        return [*shading.bands(curves), shading.values(np.column_stack(places), least + named)]
+        ways = np.vstack([np.diag(corner - self.centre) for corner in self.window])
+        way, reach = ways[self._rise(self.centre + ways).argmax()], np.geomspace(1e-3, 9, 60)
+        along = self._rise(self.centre + np.outer(reach, way)).clip(min=1e-300)
+        named = rises[:-1:2] if highest > 0 else rises[:0]
+        named = named[(along[0] < named) & (named < along[-1])]
+        # Between two measurements, the rise is taken for a power of the distance.
+        shares = np.exp(np.interp(np.log(named), np.log(along), np.log(reach)))
+        places = self.centre + np.outer(shares, way)
+        return [*shading.bands(curves), shading.values(places, self.level + named, self.window)]
 
     def visible(self, path: Floats) -> Floats:
         """The two coefficients (2, …), with points far outside drawn in along their direction."""
         size = self.window[1] - self.window[0]
-        offset = np.nan_to_num(path[..., self.pair] - self.best, posinf=1e200, neginf=-1e200)
+        offset = np.nan_to_num(path[..., self.pair] - self.centre, posinf=1e200, neginf=-1e200)
         beyond = np.maximum(np.abs(offset / size).max(axis=-1, keepdims=True) / 1e3, 1)
-        points: Floats = np.moveaxis(self.best + offset / beyond, -1, 0)
+        points: Floats = np.moveaxis(self.centre + offset / beyond, -1, 0)
         return points
 
     def add_landmarks(self, start: bool = True) -> None:
         if start:
             self.panel.traces.append(dots(INK, 9, name="start", x=self.start[:1], y=self.start[1:]))
-        self.panel.traces.append(
-            dots(GOLD, 15, "star", "optimum", x=self.best[:1], y=self.best[1:])
-        )
+        if self.penalised and self.free.bowl.has_bottom:
+            x, y = self.free.exact[self.pair, None]
+            self.panel.traces.append(dots(INK, 13, "star-open", "no penalty", x=x, y=y))
+        if self.has_bottom:
+            x, y = self.centre[:, None]
+            self.panel.traces.append(dots(GOLD, 15, "star", "optimum", x=x, y=y))
 
     def add_path(self, name: str, path: Floats, look: Look, alone: bool = True) -> None:
         points = self.visible(path)
@@ -131,14 +157,26 @@ class BowlPanel:
 
     def surface(self, path: Floats, look: Look) -> Panel:
         """The bowl in three dimensions, cut off along a contour a little above the start."""
-        least, points = self.problem.least_cost, self.visible(path)
+        least, points = self.level, self.visible(path)
         heights = self._rise(points.T)
-        first = float(heights[0]) or self.problem.unit
+        first = max(float(heights[0]), 0) or self.problem.unit
         rises = 1.2 * min(max(heights.max(), first), 4 * first) * np.linspace(1e-3, 1, 15) ** 2
         curves = self.problem.bowl.contours(self.pair, self.window, rises)
         if not curves:  # the cost is the same everywhere
             return self.panel
-        x, y = np.stack(curves, axis=1)
-        mesh = np.array([x, y, least + rises[:, None] + 0 * x])
+        rings = np.stack(curves).swapaxes(1, 2)
+        ups = rises[:, None] + 0 * rings[..., 0]
+        if not self.has_bottom:  # its contours never close, so the window cuts them off
+            shares = (rings - self.centre) / (self.window - self.centre)[:, None, None]
+            beyond = shares.max(axis=(0, 3)).clip(min=np.linspace(1e-3, 1, len(rings))[:, None])
+            inner = np.linspace(1e-3, 1, len(rings))[:, None] / beyond
+            rings = self.centre + (rings - self.centre) * inner[..., None]
+            ups = self._rise(rings)
+        mesh = np.array([rings[..., 0], rings[..., 1], least + ups])
         titles, route = [*map(escaped, self.names), "cost"], np.vstack([points, least + heights])
-        return surface.panel(self.panel, titles, mesh, route, np.r_[self.best, least], look)
+        bottom = np.r_[self.centre, least] if self.has_bottom else None
+        raised = surface.panel(self.panel, titles, mesh, route, bottom, look)
+        if self.penalised and self.free.bowl.has_bottom:
+            free = self.free.exact[self.pair]
+            surface.mark(raised, np.r_[free, least + self._rise(free)], "no penalty")
+        return raised

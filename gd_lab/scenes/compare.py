@@ -29,7 +29,7 @@ def scene(runs: list[Experiment], settings: Settings, live: bool = True) -> Scen
     curves = [cost[run.record.overview] for run, cost in zip(runs, costs, strict=True)]
 
     data = DataPanel(runs[0].study, paths[0][0], problem)
-    bowl = BowlPanel(problem, outlines, equal=settings["equal"])
+    bowl = BowlPanel(problem, outlines, equal=settings["equal"], costs=curves)
     bowl.add_landmarks()
     label = {"steps": "step", "epochs": "epoch", "rows": "rows seen"}[clock]
     unit = race.counts_per_unit(problem, clock)

@@ -36,7 +36,8 @@ class CostPanel:
     ) -> None:
         every = np.concatenate(curves)
         first = max(float(curve[0]) for curve in curves)
-        floor = min(problem.least_cost, float(every.min()))
+        has_least = problem.bowl.has_bottom
+        floor = min(problem.least_cost if has_least else np.inf, float(every.min()))
         self.low = max(floor, 1e-12 * min(problem.unit, first or problem.unit))
         self.high = min(max(float(every.max()), 2 * self.low), 1e6 * max(first, problem.unit))
         if linear:
@@ -46,11 +47,15 @@ class CostPanel:
             self.x = on_clock_axis(counts)
             x_axis = clock_axis(f"{clock} (log scale)", float(counts[-1]), unit)
         least = np.full(2, max(problem.least_cost, self.low / 100))
+        line = lines(INK, 1, "dash", "least possible", x=np.array(x_axis["range"]), y=least)
         self.panel = Panel(
-            title="The cost: how wrong each guess is",
-            summary=f"The least possible cost is {number(problem.least_cost)}.",
+            title="The cost: how wrong each guess is"
+            + (", plus its penalty" if problem.penalty_name != "none" else ""),
+            summary=f"The least possible cost is {number(problem.least_cost)}."
+            if has_least
+            else "No cost is the least: a larger θ can always do better.",
             view=digest(problem.bowl.identity, clock, linear),
-            traces=[lines(INK, 1, "dash", "least possible", x=np.array(x_axis["range"]), y=least)],
+            traces=[line] if has_least else [],
             layout=layout(x_axis, log_axis("cost", self.low, self.high)),
         )
 
@@ -69,4 +74,4 @@ class CostPanel:
     def add_preview(self, key: str, look: Look) -> None:
         """The whole of a curve, faintly, so that the dot has something to run along."""
         whole = lines(look.color, 1.5, opacity=0.3, meta={"track": key, "whole": True})
-        self.panel.traces.insert(1, whole)
+        self.panel.traces.insert(0, whole)

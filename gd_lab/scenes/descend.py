@@ -35,7 +35,8 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
             data.add_residuals("line")
         worked_step.add_residuals(experiment, data)
 
-    bowl = BowlPanel(problem, [record.path[frames.overview]], equal=settings["equal"])
+    outline, costs = record.path[frames.overview], record.costs[frames.overview]
+    bowl = BowlPanel(problem, [outline], equal=settings["equal"], costs=[costs])
     bowl.add_landmarks(start=moves)
     if moves:
         bowl.add_path("path", record.path, look)
@@ -51,7 +52,7 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
     cost = CostPanel(
         problem,
         record.steps.astype(float),
-        [record.costs[frames.overview]],
+        [costs],
         linear=settings["linear"],
     )
     cost.add_curve("cost", record.costs, look)

@@ -35,7 +35,8 @@ def scene(experiment: Experiment, swept: RateSweep, settings: Settings) -> Scene
     labels = [rate_verdicts.rate_label(experiment, eta) for eta in etas]
     label = labels[swept.own]
 
-    bowl = BowlPanel(problem, list(swept.paths[: best + 1]), equal=settings["equal"])
+    paths, costs = list(swept.paths[: best + 1]), list(swept.costs[: best + 1])
+    bowl = BowlPanel(problem, paths, equal=settings["equal"], costs=costs)
     bowl.panel.title = f"The first {counted(horizon, 'step')}, with {label}"
     x, y = bowl.visible(swept.paths)
     bowl.panel.tracks["path"] = track(x, y, len(swept.steps))
@@ -83,9 +84,11 @@ def _final_costs(experiment: Experiment, swept: RateSweep, label: str) -> Panel:
     etas, best, limit = swept.etas, swept.best, swept.limit
     start, horizon = float(swept.costs[0, 0]), swept.horizon
     # The best rates all look alike until the least possible cost is taken off.
-    above = swept.costs[:, -1] - problem.least_cost
+    has_least = problem.bowl.has_bottom
+    least = problem.least_cost if has_least else 0.0
+    above = swept.costs[:, -1] - least
     low = max(float(above.min()), 1e-14 * problem.unit)
-    high = max(3 * (start - problem.least_cost), 100 * low)
+    high = max(3 * (start - least), 100 * low)
     finals = above.clip(low, high * 1e6)
     traces = [
         lines(color, x=etas, y=finals),
@@ -104,7 +107,7 @@ def _final_costs(experiment: Experiment, swept: RateSweep, label: str) -> Panel:
         traces,
         layout(
             log_axis("learning rate η", etas[0], etas[-1], most=8),
-            log_axis("cost, less the least possible", low, high),
+            log_axis("cost, less the least possible" if has_least else "cost", low, high),
         ),
         {
             "now": track(etas, finals),

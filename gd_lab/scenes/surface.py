@@ -10,7 +10,7 @@ SHADES = [[0, "#f4f6fb"], [0.3, "#c3cce0"], [1, "#707e9c"]]
 
 
 def panel(
-    flat: Panel, titles: list[str], mesh: Floats, path: Floats, bottom: Floats, look: Look
+    flat: Panel, titles: list[str], mesh: Floats, path: Floats, bottom: Floats | None, look: Look
 ) -> Panel:
     """`flat`, raised. Each row of the mesh (3, rows, n) is a contour, and the path is (3, n)."""
     low, high = mesh.min(axis=(1, 2)), mesh.max(axis=(1, 2))
@@ -28,14 +28,15 @@ def panel(
     sheet = {"type": "surface", "colorscale": SHADES, "showscale": False, "opacity": 0.55}
     sides = np.column_stack([low - 0.03 * size, high + 0.03 * size])
     axes = {f"{a}axis": axis(t, side) for a, t, side in zip("xyz", titles, sides, strict=True)}
+    bottoms = [] if bottom is None else [bottom]
     return Panel(
-        "The same bowl in 3D; height is the cost",
+        f"The same {'valley' if bottom is None else 'bowl'} in 3D; height is the cost",
         flat.summary,
         flat.view + "3d",
         [
             sheet | at(mesh) | {"hoverinfo": "skip", "showlegend": False},
             spot(INK, "circle", "start", **at(path[:, :1])),
-            spot(GOLD, "diamond", "optimum", **at(bottom[:, None] + lift)),
+            *(spot(GOLD, "diamond", "optimum", **at(each[:, None] + lift)) for each in bottoms),
             lines(look.color, 6, type="scatter3d", meta=follows("path", grow=True)),
             spot(look.color, "circle", "now", meta=follows("path")),
             lines("#56627d", 2, type="scatter3d", **at(rings)),
@@ -46,6 +47,11 @@ def panel(
         },
         {"path": track(path[0], path[1], z=path[2])},
     )
+
+
+def mark(raised: Panel, point: Floats, name: str) -> None:
+    x, y, z = point[:, None]
+    raised.traces.append(dots(INK, 6, "diamond-open", name, type="scatter3d", x=x, y=y, z=z))
 
 
 def _camera(rim: Floats, size: Floats) -> Json:

@@ -12,9 +12,9 @@ import numpy as np
 
 from gd_lab import lessons
 from gd_lab.errors import InputError
-from gd_lab.runs import race, rate_sweep
+from gd_lab.runs import penalty_path, race, rate_sweep
 from gd_lab.runs.experiment import Experiment
-from gd_lab.scenes import by_hand, compare, descend, features, rates, stills
+from gd_lab.scenes import by_hand, compare, descend, features, penalty_panel, rates, stills
 from gd_lab.scenes.scene import Scene
 from gd_lab.server.workbench import Workbench
 from gd_lab.settings import TABLE, Settings
@@ -107,7 +107,13 @@ def _rows(bench: Workbench, settings: Settings, look: int | None) -> Scene:
 
 
 def _features(bench: Workbench, settings: Settings, look: int | None) -> Scene:
-    return features.scene(bench.closer(settings, _model_run(bench, settings), look), settings)
+    run = bench.closer(settings, _model_run(bench, settings), look)
+    scene, problem = features.scene(run, settings), run.problem
+    if problem.penalty_name != "none":
+        key = ("penalty path", problem.cost_name, problem.scale, problem.penalty_name)
+        path = bench.cached(settings, key, partial(penalty_path.compute, problem))
+        scene.panels.append(penalty_panel.panel(problem, path))
+    return scene
 
 
 def _by_hand(bench: Workbench, settings: Settings, look: int | None) -> Scene:

@@ -10,6 +10,7 @@ from gd_lab.player import assets
 from gd_lab.runs import slider_stops
 from gd_lab.server import streamlit_internals
 from gd_lab.settings import TABLE
+from gd_lab.settings.table import PLANNED
 from gd_lab.settings.value_types import Choice, Number, Switch
 from gd_lab.ui.session import Form, current_session
 
@@ -35,6 +36,8 @@ def bind(form: Form, name: str, value: Any, act: Callable[[Any], None]) -> dict[
 
 def control(form: Form, name: str, **options: Any) -> None:
     """A menu for a choice, a slider with a box for a live setting, and a box for anything else."""
+    if name == "lambda" and form.settings["penalty"] == "none":
+        return
     if isinstance(TABLE[name].value_type, Choice | Switch):
         _choice(form, name, **options)
     elif name in slider_stops.LIVE:
@@ -43,9 +46,14 @@ def control(form: Form, name: str, **options: Any) -> None:
         _text_box(form, name, **options)
 
 
+def _resolved(form: Form, name: str) -> Any:
+    """The setting's value in the plan on the screen, if it has one."""
+    return getattr(form.resolved_plan, PLANNED.get(name, name), None)
+
+
 def _auto(form: Form, name: str) -> str:
     """What an unset setting stands for."""
-    setting, chosen = TABLE[name], getattr(form.resolved_plan, name, None)
+    setting, chosen = TABLE[name], _resolved(form, name)
     if chosen is None or form.settings[name] is not None:
         return setting.unset
     return f"auto: {setting.spell(chosen)[0]}"
@@ -61,7 +69,7 @@ def _live(form: Form, name: str, slider: bool = True, **options: Any) -> None:
     setting, key, run = TABLE[name], form.prefix + name, current_session().rerun.main_run
     value = form.settings[name]
     if value is None:
-        value = getattr(form.resolved_plan, name, None)
+        value = _resolved(form, name)
     sizes = slider_stops.Sizes.of(run.problem, run.plan) if run else slider_stops.Sizes()
     stops, index = slider_stops.around(name, sizes, value)
 
@@ -111,7 +119,7 @@ def _choice(form: Form, name: str, **options: Any) -> None:
     if setting.default is None:
         titles = {setting.unset: setting.unset.title()} | titles
     label = setting.label
-    if form.settings[name] is None and getattr(form.resolved_plan, name, None) is not None:
+    if form.settings[name] is None and _resolved(form, name) is not None:
         label += f" ({_auto(form, name)})"
     # A changed example is no longer named, which also lets it be picked again.
     text = setting.spell(form.settings.example if name == "preset" else form.settings[name])[0]

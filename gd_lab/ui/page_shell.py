@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 import streamlit as st
 
-from gd_lab.errors import InputError
+from gd_lab.errors import InputError, NoFormula
 from gd_lab.server import streamlit_internals
 from gd_lab.server.workbench import NoFile
 from gd_lab.settings import Settings
@@ -79,11 +79,11 @@ def _presenter_controls(session: Session) -> None:
     """The few that a teacher changes while presenting."""
     if not session.racing_solvers:
         buttons(session, "solver", label_visibility="collapsed")
-    if session.settings["solver"] == "svd":
-        return
-    sidebar.rate_controls(session, help=None)
+    if session.settings["solver"] != "svd":
+        sidebar.rate_controls(session, help=None)
     if session.settings["solver"] == "minibatch":
         control(session, "batch", help=None)
+    control(session, "lambda", help=None)
 
 
 @contextmanager
@@ -104,6 +104,10 @@ def _show_error(session: Session, error: InputError) -> None:
     elif isinstance(error, compute.Stopped):
         st.info(str(error))
         st.button("Run it again", on_click=session.adopt, args=(session.settings,))
+    elif isinstance(error, NoFormula):
+        st.info(escape_markdown(str(error)))
+        args = ("solver", "batch")
+        st.button("Use batch descent", type="primary", on_click=session.change, args=args)
     elif hasattr(error, "choices"):  # an `Ambiguous`; importing that class would load pandas
         doubt = cast("Ambiguous", error)
         st.warning(escape_markdown(doubt.question))

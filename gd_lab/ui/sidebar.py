@@ -41,8 +41,9 @@ def draw(session: Session) -> None:
             if settings["solver"] == "minibatch" or racing:
                 control(session, "batch")
             control(session, "epochs")
-            if session.page.can_pin:
-                pin_button(session)
+        control(session, "lambda")
+        if session.page.can_pin and (settings["solver"] != "svd" or racing):
+            pin_button(session)
         more = st.expander("More", key="more", on_change="rerun")
         if more.open:
             with more:
@@ -98,6 +99,8 @@ def _more(session: Session, plan: Plan, racing: bool) -> None:
     settings = session.settings
     descends = settings["solver"] != "svd" or racing
     used = {
+        "cost": True,
+        "penalty": True,
         "rule": descends,
         "beta": descends and RULES[settings["rule"]].uses_beta,
         "scale": True,
@@ -105,7 +108,6 @@ def _more(session: Session, plan: Plan, racing: bool) -> None:
         "sampling": settings["solver"] in ("sgd", "minibatch") or racing,
         "first_t": descends and "first_t" in plan.takes,
         "tol": descends,
-        "cost": True,
         "seed": descends,
     } | dict.fromkeys(("rows", "noise", "data_seed"), settings["data"] in GENERATED)
     for name in filter(used.get, used):

@@ -44,7 +44,7 @@ def show(run: Experiment, notes: Sequence[str] = (), welcome: bool = False) -> N
                 label="New here? Fit a line by hand →",
                 query_params={"lesson": "00-fit-by-hand"},
             )
-        for i, each in enumerate(advice):
+        for i, each in enumerate(each for each in advice if each.fix):
             st.button(
                 escape_markdown(sentences.fix_label(run.plan, each.mended)),
                 key=f"fix-{i}",
