@@ -75,7 +75,9 @@ def run(file: Path | None, export: Path | None, as_json: bool, **texts: tuple[st
     if table is not None:
         settings = settings.changed(data="file", sheet=table.sheet)
     study = prepare(settings, table)
-    experiment = Experiment(study, record(study.problem, settings.plan_for(study.problem)))
+    plan = settings.plan_for(study.problem)
+    study.check_cost(plan.cost)
+    experiment = Experiment(study, record(study.problem, plan))
     if export:
         from gd_lab.export import save
 

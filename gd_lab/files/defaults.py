@@ -33,11 +33,15 @@ def flaws(column: Column, values: Floats, has_header: bool) -> tuple[bool, ...]:
     return distinct < 2, is_index, 2 * len(present) < len(sample), distinct < 4 < len(present) / 4
 
 
+def is_called_target(column: Column) -> bool:
+    return bool(_TARGET.fullmatch(column.name))
+
+
 def best_y(columns: Sequence[Column]) -> Column:
     """One that is called a target, or else the last good column of numbers."""
 
     def faults(column: Column) -> tuple[object, ...]:
-        is_target = _TARGET.fullmatch(column.name) and not column.flaws[0]
+        is_target = is_called_target(column) and not column.flaws[0]
         return column.name.lower() != "y", not is_target, column.kind == "date", column.flaws
 
     return min(reversed(columns), key=faults)

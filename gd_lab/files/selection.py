@@ -16,7 +16,7 @@ from gd_lab.errors import InputError
 from gd_lab.feature import MAX_FEATURES, Feature
 from gd_lab.files.cells import MISSING
 from gd_lab.files.columns import CHOICES, MAX_CATEGORIES, Ambiguous, Column
-from gd_lab.files.defaults import best_x, best_y
+from gd_lab.files.defaults import best_x, best_y, is_called_target
 from gd_lab.files.features import feature_of
 from gd_lab.files.grid import Mask, as_numpy
 from gd_lab.files.table import Table
@@ -93,13 +93,16 @@ def select(
             f"“{xs[0].name}” is constant: it has the same value in every row, "
             "so there is no slope to find. Choose another x."
         )
+    y_feature, ys = (
+        (written(target), values[target][used]) if target.has_values else _classes(target, used)
+    )
     return Selection(
         x=np.column_stack(parts),
-        y=values[target][used],
+        y=ys,
         x_names=tuple(names),
         y_name=target.name,
         features=tuple(features),
-        target=written(target),
+        target=y_feature,
         rows=table.row_numbers[used],
         skipped=skipped,
     )
@@ -112,6 +115,18 @@ def _groups(column: Column, used: Mask) -> tuple[tuple[str, ...], list[Floats]]:
     if len(groups) > MAX_CATEGORIES:
         raise InputError(f"“{column.name}” has more than {MAX_CATEGORIES} values.")
     return groups, [as_numpy(pc.equal(words, group)).astype(float) for group in groups[1:]]
+
+
+def _classes(column: Column, used: Mask) -> tuple[Feature, Floats]:
+    """A y of two words. The later in sorted order is 1."""
+    groups, indicators = _groups(column, used)
+    if len(groups) != 2:
+        has = f"{len(groups)} classes" if indicators else "only one class"
+        raise InputError(
+            f"“{column.name}” has {has}: {', '.join(f'“{group[:40]}”' for group in groups)}. "
+            "y must be numbers, or two classes for the log loss."
+        )
+    return Feature(column.name, "category", values=groups), indicators[0]
 
 
 def _check_two_columns(table: Table, decimal: str | None) -> None:
@@ -186,12 +201,9 @@ def _complete(
     x = [_find(table, name) for name in x_names]
     y = None if y_name is None else _find(table, y_name)
     numeric = [column for column in table.columns if column.has_values]
-    if y and not y.has_values:
-        raise InputError(f"“{y.name}” holds text, and y must be numbers, as in {_listed(numeric)}.")
     if y in x:
         raise InputError(f"“{y_name}” is chosen as both x and y. Choose two different columns.")
-    if not y and (free := [column for column in numeric if column not in x]):
-        y = free[-1] if table.by_position else best_y(free)
+    y = y or _default_y(table, x, [column for column in numeric if column not in x])
     if not x and (free := [each for each in table.columns if not each.why_not and each is not y]):
         x = [free[0] if table.by_position else best_x(free)]
     if not (x and y):
@@ -200,6 +212,20 @@ def _complete(
             f"The only numbers here are in {_listed(numeric)}."
         )
     return x, y
+
+
+def _default_y(table: Table, x: Sequence[Column], numeric: Sequence[Column]) -> Column | None:
+    """Two words are y if only they are called a target, or are last and no numbers are to spare."""
+    best = (numeric[-1] if table.by_position else best_y(numeric)) if numeric else None
+    if best and is_called_target(best) and not table.by_position:
+        return best
+    none_to_spare = len(numeric) <= (0 if x else 1)
+    for column in reversed(table.columns):
+        is_called = is_called_target(column) and not table.by_position
+        is_likely = is_called or (none_to_spare and column is table.columns[-1])
+        if is_likely and column not in x and column in table.two_worded:
+            return column
+    return best
 
 
 def _find(table: Table, name: str) -> Column:

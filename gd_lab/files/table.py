@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -39,6 +40,13 @@ class Table:
         """Whether the header is years, which would make a good x."""
         years = sum(bool(_YEAR.fullmatch(column.name)) for column in self.columns)
         return not self.by_position and years >= max(2, len(self.columns) / 2)
+
+    @cached_property
+    def two_worded(self) -> tuple[Column, ...]:
+        """The categories with two values, which can be a y of two classes."""
+        data = ~np.isin(self.row_numbers, [row for rows in self.left_out.values() for row in rows])
+        categories = (column for column in self.columns if column.kind == "category")
+        return tuple(c for c in categories if len(c.words().filter(data).drop_null().unique()) == 2)
 
     @property
     def nbytes(self) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 
 from gd_core.arrays import Floats, Ints
 from gd_lab.errors import InputError
+from gd_lab.runs import scores
 from gd_lab.runs.experiment import Experiment
 
 
@@ -50,6 +51,16 @@ def _optimum(run: Experiment) -> Floats:
     return run.problem.optimum
 
 
+def _accuracy(run: Experiment) -> Floats:
+    if not run.problem.loss.classifies:
+        raise InputError("An accuracy needs the log loss.")
+    return 100 * scores.accuracy(run.study.problem, run.problem.to_data(run.record.path))
+
+
+def _predictions(run: Experiment) -> Floats:
+    return run.problem.predict(run.record.path[-1], run.problem.x)
+
+
 MEASURES = {
     "outcome": Measure("the outcome", lambda run: run.record.outcome),
     "steps": Measure("the number of steps", lambda run: run.record.steps),
@@ -63,6 +74,9 @@ MEASURES = {
     "arrival": Measure("the number of steps to settle within 1 %", _arrival),
     "held_cost": Measure("the held-out cost", _held),
     "best_held_cost": Measure("the lowest held-out cost", lambda run: float(_held(run).min())),
+    "accuracy": Measure("the accuracy", _accuracy, " %"),
+    "lowest": Measure("the lowest prediction", lambda run: float(_predictions(run).min())),
+    "highest": Measure("the highest prediction", lambda run: float(_predictions(run).max())),
     "least_cost": Measure("the least cost", lambda run: run.problem.least_cost),
     "eta_limit": Measure("the largest stable η", lambda run: run.problem.eta_limit),
     "condition": Measure("the condition number", lambda run: run.problem.condition),

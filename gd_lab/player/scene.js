@@ -2,7 +2,8 @@
 
 /**
  * @typedef {Float32Array | Float64Array | Uint8Array | Uint16Array | Uint32Array} Numbers
- * @typedef {{x: Numbers, y: Numbers, z?: Numbers, pick?: Numbers, points: number}} Track
+ * @typedef {{x: Numbers, y: Numbers, z?: Numbers, pick?: Numbers, points: number,
+ *   bend_from?: Numbers, bend_to?: Numbers}} Track
  * @typedef {{track?: string, lag?: number, grow?: boolean, until?: number, last?: number,
  *   whole?: boolean, joins?: boolean, mark?: string}} Meta
  * @typedef {{sets: string, hint: string, unit?: number, handles?: number, track?: string}} PointerAction
@@ -72,21 +73,45 @@ export function pointsAt(track, meta, frame) {
   const first = meta.grow ? Math.max(0, at - (meta.last ?? at)) : at;
   const [from, to] = [first * track.points, (at + 1) * track.points];
   const pick = track.pick?.subarray(from, to);
-  return columns.map((values) => {
+  const points = columns.map((values) => {
     if (pick) return Float64Array.from(pick, (i) => values[i]);
     return values.length === track.points ? values : values.subarray(from, to);
   });
+  return track.bend_from && track.bend_to ? bent(points, track.bend_from, track.bend_to) : points;
 }
 
 /**
- * Upright strokes from some points to a straight line, as it is drawn.
+ * A straight line with its heights looked up in a table: its ends, and each entry that it passes.
+ * @param {Numbers[]} line @param {Numbers} from @param {Numbers} to @returns {Numbers[]}
+ */
+function bent([[left, right], [first, last]], from, to) {
+  const passed = [...from].filter((height) => height > first !== height > last);
+  if (first > last) passed.reverse();
+  const places = passed.map(
+    (height) => left + (right - left) * ((height - first) / (last - first)),
+  );
+  return [
+    Float64Array.of(left, ...places, right),
+    Float64Array.from([first, ...passed, last], (height) => heightAt(height, from, to)),
+  ];
+}
+
+/** The height of joined points at some x, which is level past their ends. @param {number} x @param {Numbers} xs @param {Numbers} ys */
+function heightAt(x, xs, ys) {
+  const i = Math.min(lastAtMost(xs, x), xs.length - 2);
+  const share = Math.min(Math.max((x - xs[i]) / (xs[i + 1] - xs[i]) || 0, 0), 1);
+  return ys[i] + (ys[i + 1] - ys[i]) * share;
+}
+
+/**
+ * Upright strokes from some points to a line or a curve, as it is drawn.
  * @param {Numbers} x @param {Numbers} y @param {Numbers[]} line @returns {Numbers[]}
  */
-export function joined(x, y, [[left, right], [from, to]]) {
+export function joined(x, y, [across, up]) {
   const [xs, ys] = [0, 1].map(() => new Float64Array(3 * x.length).fill(Number.NaN));
   for (let i = 0; i < x.length; i++) {
     xs.set([x[i], x[i]], 3 * i);
-    ys.set([y[i], from + ((to - from) * (x[i] - left)) / (right - left)], 3 * i);
+    ys.set([y[i], heightAt(x[i], across, up)], 3 * i);
   }
   return [xs, ys];
 }

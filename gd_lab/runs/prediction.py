@@ -6,6 +6,7 @@ from itertools import zip_longest
 import numpy as np
 
 from gd_core.arrays import Floats
+from gd_core.losses import sigmoid
 from gd_lab.errors import InputError
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.study import Study
@@ -52,10 +53,11 @@ def _examples(study: Study) -> Floats:
 
 
 def predicted(run: Experiment, x: Floats) -> Floats:
-    """(n, 2): this run's ŷ and the exact ŷ, for the rows x (n, k)."""
+    """For each row of x (n, k), this run's ŷ and then the optimum's, if there is an optimum."""
     problem = run.study.problem  # unscaled, as these θ are
+    thetas = [theta for theta in (run.theta, run.problem.optimum) if theta is not None]
     with np.errstate(all="ignore"):
-        guesses: Floats = problem.features(x) @ np.column_stack([run.theta, problem.fit.theta])
+        guesses: Floats = problem.features(x) @ np.column_stack(thetas)
     if not np.isfinite(guesses).all():
         raise InputError("The prediction there is too large to compute.")
-    return guesses
+    return sigmoid(guesses) if run.problem.loss.classifies else guesses

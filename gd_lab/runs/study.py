@@ -9,6 +9,7 @@ import numpy as np
 from gd_core import Problem, datasets
 from gd_core.arrays import Floats, Ints
 from gd_core.datasets import Dataset
+from gd_core.losses import LOSSES
 from gd_lab.errors import InputError
 from gd_lab.feature import Feature
 from gd_lab.runs import sources
@@ -61,6 +62,19 @@ class Study:
         """The least and the greatest value of the first x, held-out rows included."""
         x = np.concatenate([part.x[:, 0] for part in (self.problem, self.held_out) if part])
         return np.array([x.min(), x.max()])
+
+    def check_cost(self, cost: str) -> None:
+        """Refuse a cost that classifies, unless y is two classes."""
+        parts = [part for part in (self.problem, self.held_out) if part]
+        if not LOSSES[cost].classifies or all(part.is_binary for part in parts):
+            return
+        values = np.unique(np.concatenate([part.y for part in parts])).tolist()
+        listed = ", ".join(map(self.target.show, values[:4])) + ", …" * (len(values) > 4)
+        has = f"{len(values):,} different values" if len(values) > 1 else "one value"
+        raise InputError(
+            "The log loss needs a y of two classes, written as 0 and 1 or as two words. "
+            f"“{self.target.name}” has {has}: {listed}. Choose another y, or the cost mse."
+        )
 
 
 def sample(m: int, most: int) -> Ints:

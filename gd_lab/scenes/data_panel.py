@@ -4,9 +4,10 @@ import numpy as np
 
 from gd_core import Problem
 from gd_core.arrays import Floats
+from gd_core.losses import sigmoid
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.study import Study
-from gd_lab.scenes.column_axis import column_axis
+from gd_lab.scenes.column_axis import CHANCES, chance_axis, column_axis
 from gd_lab.scenes.drawing import (
     INK,
     LOOKS,
@@ -33,6 +34,7 @@ TRAIL = (1, 2, 3, 5, 8, 12, 18, 27, 40)  # how many frames old each fading line 
 HANDLES = np.array([0.15, 0.85])  # where a line is held, as shares of the x axis
 MOST_RESIDUALS = 200  # that move with a line; more would hide the rows, and slow the frames
 RINGS_BUDGET = 60_000  # bytes, for the rows that are ringed in all frames together
+BEND = np.sinh(np.linspace(-3, 3, 61))  # scores at which σ is drawn; past ±10 it is flat
 
 
 class DataPanel:
@@ -50,8 +52,10 @@ class DataPanel:
         self.unit = DAY if data.x_is_date else 1
         x, y = data.x[rows, 0], data.y[rows]
         self.x_window = padded(*study.x_span)
-        curved = self.problem.degree > 1
-        self.xs = np.linspace(self.x_window[0], self.x_window[1], 60 if curved else 2)
+        curved, classifies = self.problem.degree > 1, self.problem.loss.classifies
+        points_along = 60 if curved else 120 if classifies else 2
+        self.xs = np.linspace(self.x_window[0], self.x_window[1], points_along)
+        self.shape = "curve" if curved or classifies else "line"
 
         self.handle_xs = self.x_window[0] + HANDLES * np.ptp(self.x_window)
 
@@ -61,28 +65,30 @@ class DataPanel:
             guess, span = self.problem.features(xs[:, None]) @ start, high - low
             ends = guess[(guess > low - 1.5 * span) & (guess < high + 1.5 * span)]
             low, high = float(ends.min(initial=low)), float(ends.max(initial=high))
-        self.y_window = padded(low, high, room)
+        self.y_window = CHANCES if classifies else padded(low, high, room)
 
         sampled = len(rows) < study.problem.m
         name = f"a random {len(rows):,} of {study.problem.m:,} rows" if sampled else ""
         size, opacity = (6, 0.55) if len(rows) <= 300 else (4, 0.4)
         points = dots(INK, size, name=name, x=x * self.unit, y=y, opacity=opacity, hoverinfo="x+y")
-        exact = lines(INK, 1.5, "dash", "best fit", x=self.xs * self.unit)
-        exact["y"] = self.heights(self.problem.exact)
-        best = equation(study, study.problem.fit.theta)
         self.rows_in_words = (
             f"{counted(study.problem.m, 'row')} of {short(data.y_name)} against "
             f"{short(data.x_names[0])}."
         )
+        score = f"{coefficient(0)} + {coefficient(1)}·x" + " + …" * curved
+        up = chance_axis(study.target) if classifies else column_axis(study.target, self.y_window)
         self.panel = Panel(
-            title=f"Each {'curve' if curved else 'line'} is one guess: "
-            + f"ŷ = {coefficient(0)} + {coefficient(1)}·x"
-            + " + …" * curved,
-            summary=f"{self.rows_in_words} The best fit is {best}.",
-            view=digest(x, y),
-            traces=[points, exact],
-            layout=layout(self._x_axis(), column_axis(study.target, self.y_window)),
+            title=f"Each {self.shape} is one guess: ŷ = {f'σ({score})' if classifies else score}",
+            summary=self.rows_in_words,
+            view=digest(x, y, classifies),
+            traces=[points],
+            layout=layout(self._x_axis(), up),
         )
+        if (optimum := self.problem.optimum) is not None:
+            x, y = self.xs * self.unit, self.heights(self.problem.exact)
+            self.panel.traces.append(lines(INK, 1.5, "dash", "best fit", x=x, y=y))
+            best = equation(study, optimum, classifies=classifies)
+            self.panel.summary += f" The best fit is {best}."
 
     def _x_axis(self) -> Json:
         feature = self.study.features[0]
@@ -92,10 +98,18 @@ class DataPanel:
 
     def heights(self, path: Floats) -> Floats:
         """ŷ at the panel's xs, for each θ."""
-        return within_reach(path @ self.problem.features(self.xs[:, None]).T, self.y_window)
+        return within_reach(self.problem.predict(path, self.xs[:, None]), self.y_window)
+
+    def guesses(self, path: Floats) -> Json:
+        """A track with the line or curve of each θ."""
+        if self.problem.degree > 1 or not self.problem.loss.classifies:
+            return track(self.xs * self.unit, self.heights(path), len(self.xs))
+        # Every S-curve is a stretch of σ, so a frame needs only the scores at its two ends.
+        scores = (path @ self.problem.features(self.x_window[:, None]).T).clip(-1e300, 1e300)
+        return track(self.x_window * self.unit, scores, 2, bend_from=BEND, bend_to=sigmoid(BEND))
 
     def add_moving(self, name: str, path: Floats, line: Json, trail: bool = False) -> None:
-        self.panel.tracks[name] = track(self.xs * self.unit, self.heights(path), len(self.xs))
+        self.panel.tracks[name] = self.guesses(path)
         for age, lag in reversed(list(enumerate(TRAIL if trail else ()))):
             faded = lines(line["line"]["color"], 1.5, opacity=0.5 * 0.8**age)
             self.panel.traces.append(faded | {"meta": follows(name, lag)})
@@ -145,15 +159,15 @@ class DataPanel:
     def add_labelled(self, steps: np.ndarray, path: Floats, color: str) -> None:
         """Lines from all through the run. Their labels are spread along x, as the lines bunch."""
         heights, x = self.heights(path), self.xs * self.unit
-        self.panel.title = "Lines from the whole run, labelled by step"
+        self.panel.title = f"{self.shape.title()}s from the whole run, labelled by step"
         every = lines(color, 1.5, x=with_gaps(np.tile(x, (len(path), 1))), y=with_gaps(heights))
         self.panel.traces.append(every | {"opacity": 0.7})
         shares = np.linspace(0.07, 0.93, len(path))
         self.panel.layout["annotations"] = [
             {
                 "text": f"{step:,}",
-                "x": float(x[0] + share * (x[1] - x[0])),
-                "y": float(y[0] + share * (y[1] - y[0])),
+                "x": float(x[0] + share * (x[-1] - x[0])),
+                "y": float(np.interp(share, np.linspace(0, 1, len(y)), y)),
                 "ax": 0,
                 "ay": -34 if i % 2 else 24,
                 "arrowhead": 0,
@@ -169,12 +183,13 @@ class DataPanel:
             self.panel.pointer = {"sets": "point", "hint": hint, "unit": self.unit}
 
     def allow_moving_line(self, theta: Floats, line: Json, hint: str) -> None:
-        """Draw the line of θ with two handles, which set the start."""
+        """Draw the line of θ with two handles, which set the start. A curve gets none."""
+        self.panel.traces.append(line | {"x": self.xs * self.unit, "y": self.heights(theta)})
+        if self.shape == "curve":
+            return
         x, y = self._handles(theta)
-        self.panel.traces += [
-            line | {"x": self.xs * self.unit, "y": self.heights(theta)},
-            dots(line["line"]["color"], 8 + 4 * line["line"]["width"], x=x * self.unit, y=y),
-        ]
+        size = 8 + 4 * line["line"]["width"]
+        self.panel.traces.append(dots(line["line"]["color"], size, x=x * self.unit, y=y))
         pointer = self.panel.pointer or {"sets": "line", "unit": self.unit}
         self.panel.pointer = pointer | {"hint": hint, "handles": len(self.panel.traces) - 1}
 

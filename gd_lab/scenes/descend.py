@@ -58,7 +58,8 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
     cost.add_curve("cost", record.costs, look)
     cost.add_preview("cost", look)
 
-    has_units = experiment.study.data.y_name != "y"  # then the cost, in their square, says little
+    # The cost says little in the square of y's units, or as a log loss.
+    scored = experiment.study.data.y_name != "y" or problem.loss.classifies
     views: tuple[str, ...] = (
         ("lines", "residuals", "equal", "surface", "linear") if moves else ("equal", "surface")
     )
@@ -75,7 +76,7 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
         ],
         steps=record.steps,
         times=frames.times(data.panel, bowl.panel),
-        readout=readout(experiment) + (score_readings(experiment) if has_units else []),
+        readout=readout(experiment) + (score_readings(experiment) if scored else []),
         choices=[choice(settings, name) for name in views if live],
         explanation=update_rule.explanation(experiment),
         numbers=update_rule.numbers(experiment),
@@ -105,7 +106,12 @@ def score_readings(experiment: Experiment, frames: slice | Ints = slice(None)) -
         experiment.problem.to_data(experiment.record.path[frames]),
     )
     if experiment.problem.loss.classifies:
-        return [reading("accuracy", 100 * scores.accuracy(rows, thetas), 3, after=" %")]
+        parts = {"accuracy": rows, "held-out accuracy": experiment.study.held_out}
+        return [
+            reading(label, 100 * scores.accuracy(part, thetas), 3, after=" %")
+            for label, part in parts.items()
+            if part
+        ]
     return [
         reading("RMSE", scores.rmse(rows, thetas), 4),
         reading("R²", scores.r2(rows, thetas), 4),

@@ -6,6 +6,7 @@ from gd_core.arrays import Floats, Ints
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.study import DRAWN, Study, sample
 from gd_lab.runs.thinning import thinned
+from gd_lab.scenes import classes
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.column_axis import column_axis
 from gd_lab.scenes.cost_panel import CostPanel
@@ -54,7 +55,7 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
     steps, path, overview = record.steps[shown], record.path[shown], np.isin(shown, frames.overview)
 
     bowl = sliced_bowl(experiment, settings, path[overview])
-    if problem.d > 2:
+    if problem.d > 2 and problem.bowl.has_bottom:
         bowl.panel.title = "A slice of the bowl, with the other θ at their optimum"
     bowl.add_landmarks(start=count > 1)
     bowl.add_path("path", path, look)
@@ -78,7 +79,7 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
             fitted,
             bowl.panel,
             cost.panel,
-            _coefficients(experiment, steps, path, path[overview]),
+            _coefficients(experiment, steps, path, np.flatnonzero(overview)),
         ],
         steps=steps,
         times=frames.times(fitted, bowl.panel),
@@ -89,7 +90,14 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
 
 def fit(experiment: Experiment, path: Floats) -> Panel:
     """The rows, and what each θ of the path predicts for them."""
-    return (_curve if experiment.problem.x.shape[1] == 1 else _predicted)(experiment, path)
+    columns = experiment.problem.x.shape[1]
+    if columns == 1:
+        return _curve(experiment, path)
+    if not experiment.problem.loss.classifies:
+        return _predicted(experiment, path)
+    if columns == len(experiment.study.features) == 2:
+        return classes.boundary(experiment, path)
+    return classes.chances(experiment, path, PREDICTED)
 
 
 def sliced_bowl(experiment: Experiment, settings: Settings, path: Floats) -> BowlPanel:
@@ -145,24 +153,24 @@ def _predicted(experiment: Experiment, path: Floats) -> Panel:
     return panel
 
 
-def _coefficients(experiment: Experiment, steps: Ints, path: Floats, overview: Floats) -> Panel:
+def _coefficients(experiment: Experiment, steps: Ints, path: Floats, overview: Ints) -> Panel:
     """Every coefficient on its way, with its exact value marked at the right-pointer edge."""
     problem = experiment.problem
-    costs = problem.cost(overview)
+    costs = experiment.record.costs[np.searchsorted(experiment.record.steps, steps[overview])]
     # The axis fits the steps that have not blown up.
-    sane = overview[costs <= max(1.5 * costs[0], problem.least_cost + problem.unit)]
+    sane = path[overview][costs <= max(1.5 * costs[0], problem.least_cost + problem.unit)]
     # Exact values far beyond where descent got to would flatten every path.
     reach = 5 * np.abs(sane).max()
-    shown = np.r_[
-        sane.ravel(), problem.exact.clip(-reach, reach) if problem.d > 5 else problem.exact
-    ]
+    exact = problem.exact if problem.bowl.has_bottom else np.zeros(0)
+    shown = np.r_[sane.ravel(), exact.clip(-reach, reach) if problem.d > 5 else exact]
     window, x = padded(shown.min(), shown.max(), 0.1), on_clock_axis(steps.astype(float))
     looks = [*(LOOKS[solver] for solver in ("batch", "sgd", "minibatch")), *SPARE_LOOKS]
     x_axis = clock_axis("step (log scale)", float(steps[-1]))
     edge = np.array([x_axis["range"][1]])
     x_axis["range"][1] *= 1.02
     panel = Panel(
-        "Each coefficient, heading for its exact value ★",
+        "Each coefficient, "
+        + ("heading for its exact value ★" if len(exact) else "with no optimum to head for"),
         f"θ goes from {vector(path[0, :10])} to {vector(path[-1, :10])}.",
         digest(problem.bowl.identity),
         [],
@@ -173,7 +181,8 @@ def _coefficients(experiment: Experiment, steps: Ints, path: Floats, overview: F
         panel.tracks[key] = track(x, within_reach(path[:, j], window))
         name = key if problem.d <= len(looks) else ""
         panel.traces.append(lines(look.color, 2, look.dash, name, meta=follows(key, grow=True)))
-    stars = dots(INK, 9, "star", x=edge.repeat(problem.d), y=within_reach(problem.exact, window))
-    stars["marker"]["color"] = [looks[j % len(looks)].color for j in range(problem.d)]
-    panel.traces.append(stars)
+    if len(exact):
+        stars = dots(INK, 9, "star", x=edge.repeat(problem.d), y=within_reach(exact, window))
+        stars["marker"]["color"] = [looks[j % len(looks)].color for j in range(problem.d)]
+        panel.traces.append(stars)
     return panel

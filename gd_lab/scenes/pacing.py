@@ -3,7 +3,7 @@
 import numpy as np
 
 from gd_core.arrays import Floats, Ints
-from gd_lab.scenes.scene import Panel
+from gd_lab.scenes.scene import Json, Panel
 
 # Distances, as shares of a panel's width or height.
 STILL = 0.004  # about a pixel
@@ -33,7 +33,7 @@ def _places(panels: list[Panel], frames: int) -> Floats:
     """A row for each frame: every moving coordinate, from 0 to 1 across its window."""
     columns = [np.zeros((frames, 1))]
     for panel in panels:
-        for track in panel.tracks.values():
+        for track in map(_as_drawn, panel.tracks.values()):
             for name in "xy":
                 # Picked rows jump about whatever θ does, and a shorter array serves every frame.
                 if "pick" not in track and len(track[name]) == frames * track["points"]:
@@ -41,6 +41,16 @@ def _places(panels: list[Panel], frames: int) -> Floats:
                     shares = (track[name].clip(low, high) - low) / ((high - low) or 1)
                     columns.append(np.nan_to_num(shares).reshape(frames, -1))
     return np.hstack(columns)
+
+
+def _as_drawn(track: Json) -> Json:
+    """A track of bent lines, as their heights at some places along them."""
+    if "bend_to" not in track:
+        return track
+    shares = np.linspace(0, 1, 15)
+    straight = track["y"].reshape(-1, 2) @ [1 - shares, shares]
+    heights = np.interp(straight.ravel(), track["bend_from"], track["bend_to"])
+    return {"x": np.zeros(0), "y": heights, "points": len(shares)}
 
 
 def _waits(places: Floats) -> Floats:

@@ -22,7 +22,8 @@ class Panel:
     A track has x, y and perhaps z, and shows `points` of them in each frame. An x of only that
     length serves every frame. With `pick`, a frame's points are looked up through those indexes.
     A growing trace stops at the frame `until`, or keeps only its `last` steps. A track called
-    "view" holds the ranges of the axes in each frame.
+    "view" holds the ranges of the axes in each frame. With `bend_from` and `bend_to`, a frame is a
+    straight line whose heights are looked up in that table, which bends it.
     """
 
     title: str

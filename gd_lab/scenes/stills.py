@@ -1,11 +1,8 @@
 """Pictures that stand still: the rows alone, and a run before its first step."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from gd_lab.runs.experiment import Experiment
-from gd_lab.runs.study import Study
 from gd_lab.scenes import features
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.data_panel import DataPanel
@@ -14,8 +11,12 @@ from gd_lab.scenes.scene import Scene, digest
 from gd_lab.settings import Settings
 
 
-def data_alone(study: Study) -> Scene:
-    panel = replace(DataPanel(study).panel, title="The rows, and the line that fits them best")
+def data_alone(run: Experiment) -> Scene:
+    data = DataPanel(run.study, problem=run.problem)
+    panel = data.panel
+    panel.title = f"The rows, and the {data.shape} that fits them best"
+    if run.problem.optimum is None:
+        panel.title = "The rows. No curve fits best, since a steeper one always fits better"
     return Scene("table", panel.view, [panel], np.zeros(1, np.int64), np.zeros(1), readout=[])
 
 

@@ -75,7 +75,7 @@ def worked_steps(experiment: Experiment, data: DataPanel, bowl: BowlPanel) -> Js
         both = pulled + (before - kept) / rates
     full, batch = _arrows(bowl, before, rates / etas[0] * both)
     marks = {
-        "before": track(data.xs * data.unit, data.heights(before), 2),
+        "before": data.guesses(before),
         "residuals": track(with_gaps(np.column_stack([x, x])), with_gaps(ends), 3 * rows.shape[1]),
         "full": track(full[:, 0], full[:, 1], 5),
         "batch": track(batch[:, 0], batch[:, 1], 5),

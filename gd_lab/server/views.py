@@ -73,6 +73,12 @@ def _line_run(bench: Workbench, settings: Settings) -> Experiment:
     return bench.experiment(settings)
 
 
+def _hand_run(bench: Workbench, settings: Settings) -> Experiment:
+    """What is fitted by hand is a straight line, even through two classes."""
+    may_classify = settings["cost"] in (None, "log")
+    return bench.experiment(settings.changed(cost="mse") if may_classify else settings)
+
+
 def _model_run(bench: Workbench, settings: Settings) -> Experiment:
     return bench.experiment(settings, straight=False)
 
@@ -103,7 +109,7 @@ def _rates(bench: Workbench, settings: Settings, look: int | None) -> Scene:
 
 
 def _rows(bench: Workbench, settings: Settings, look: int | None) -> Scene:
-    return stills.data_alone(bench.study(settings))
+    return stills.data_alone(_line_run(bench, settings))
 
 
 def _features(bench: Workbench, settings: Settings, look: int | None) -> Scene:
@@ -117,7 +123,7 @@ def _features(bench: Workbench, settings: Settings, look: int | None) -> Scene:
 
 
 def _by_hand(bench: Workbench, settings: Settings, look: int | None) -> Scene:
-    return by_hand.scene(_line_run(bench, settings), settings["best"])
+    return by_hand.scene(_hand_run(bench, settings), settings["best"])
 
 
 def _lesson_race(bench: Workbench, settings: Settings, look: int | None) -> Scene:
@@ -135,7 +141,7 @@ VIEWS = {
     "learning_rate": View(_stepping_run, _rates),
     "your_data": View(_line_run, _rows),
     "more_features": View(_model_run, _features),
-    "lesson_hand": View(_line_run, _by_hand),
+    "lesson_hand": View(_hand_run, _by_hand),
     # These cannot be dragged, since only a challenge's controls may change the run.
     "lesson_descend": View(_line_run, partial(_descend, live=False)),
     "lesson_features": View(_model_run, _features),

@@ -78,6 +78,7 @@ class Workbench:
         """The run of these settings, or of another plan on their data."""
         data = self.study(settings, straight)
         plan = plan or settings.plan_for(data.problem)
+        data.check_cost(plan.cost)
         if plan.start and len(plan.start) != data.problem.d and straight != (len(plan.start) == 2):
             plan = replace(plan, start=None)  # it was set on a page with another model
         advised = self._store(settings, RESULTS).find((identity(settings), (straight, plan, True)))

@@ -4,7 +4,7 @@ import numpy as np
 
 from gd_core.arrays import Floats
 from gd_lab.runs.study import Study
-from gd_lab.text.names import short
+from gd_lab.text.names import class_name, short
 from gd_lab.text.numbers import number
 
 
@@ -31,10 +31,4 @@ def equation(study: Study, theta: Floats, most: int = 4, classifies: bool = Fals
         times = " " if study.data.x_names == ("x",) else " × "
         text += f" {'−' if value < 0 else '+'} {number(abs(value), digits)}{times}{_symbol(term)}"
     text += " + …" if len(theta) > most + 1 else ""
-    return f"P({_class_one(study)}) = σ({text})" if classifies else f"{y} = {text}"
-
-
-def _class_one(study: Study) -> str:
-    """What a y of 1 stands for."""
-    name, words = short(study.target.name), study.target.values
-    return f"{name} = {short(words[1]) if words else 1}"
+    return f"P({class_name(study.target)}) = σ({text})" if classifies else f"{y} = {text}"

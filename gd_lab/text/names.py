@@ -1,5 +1,6 @@
 """What columns and the values of settings are called on the page."""
 
+from gd_lab.feature import Feature
 from gd_lab.settings import TABLE
 from gd_lab.settings.data_names import DataName
 from gd_lab.settings.value_types import Choice
@@ -19,3 +20,12 @@ def title(name: str, value: str) -> str:
     """What the page calls this value of a setting."""
     value_type = TABLE[name].value_type
     return value_type.titles[value] if isinstance(value_type, Choice | DataName) else value
+
+
+def class_name(target: Feature, y: int = 1) -> str:
+    """What a y of 0 or 1 stands for.
+
+    >>> class_name(Feature("result", "category", values=("fail", "pass")))
+    'result = pass'
+    """
+    return f"{short(target.name)} = {short(target.values[y]) if target.values else y}"

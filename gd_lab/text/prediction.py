@@ -11,13 +11,16 @@ from gd_lab.text.numbers import number
 
 
 def prediction_rows(run: Experiment, at: Sequence[str], digits: int) -> list[list[str]]:
-    """x as it was understood, this run's ŷ and the exact ŷ. `at` is what was typed, if anything."""
+    """x as it was understood, this run's ŷ and any exact ŷ. `at` is what was typed, if anything."""
     study, target = run.study, run.study.target
     rows = prediction.rows_at(study, at)
     return [
         [
             "; ".join(as_written(study, row)),
-            *(number(y, digits) if target.kind == "number" else target.show(y) for y in guesses),
+            *(
+                target.show(y) if target.kind in ("date", "time") else number(y, digits)
+                for y in guesses
+            ),
         ]
         for row, guesses in zip(rows, prediction.predicted(run, rows).tolist(), strict=True)
     ]

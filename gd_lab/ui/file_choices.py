@@ -28,7 +28,7 @@ def choose_columns(session: Session, table: "Table") -> None:
     except InputError:  # the page says why
         x = y = ""
     xs = [column.name for column in table.columns if not column.why_not]
-    ys = [column.name for column in table.columns if column.has_values]
+    ys = [c.name for c in table.columns if c.has_values or c in table.two_worded or c.name == y]
 
     def choose(name: str, column: str) -> None:
         # The default x depends on y, and y on x. Fix both, so that only the chosen one changes.

@@ -9,7 +9,7 @@ from gd_lab.errors import InputError
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.prediction import first_row
 from gd_lab.runs.study import Study
-from gd_lab.text.names import short
+from gd_lab.text.names import class_name, short
 from gd_lab.text.prediction import as_written, prediction_rows
 from gd_lab.ui import controls
 from gd_lab.ui.markdown import escape_markdown
@@ -31,7 +31,9 @@ def draw(session: Session, run: Experiment) -> None:
         st.error(escape_markdown(str(error)))
         return
     head = ["" if several else study.features[0].name, "this run", "exact"]
-    table(f"Predicted {study.data.y_name}", head, rows)
+    what = f"chance that {class_name(study.target)}"
+    what = what if run.problem.loss.classifies else study.data.y_name
+    table(f"Predicted {what}", head[: len(rows[0])], rows)
 
 
 def _boxes(session: Session, study: Study) -> None:
