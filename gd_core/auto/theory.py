@@ -48,10 +48,11 @@ def by_theory(problem: Problem, plan: Plan, rule: Linear) -> Iterator[Plan]:
     Far from its bottom, a cost that is no perfect bowl is flatter than the forecast knows. So
     there each plan is followed by slower ones.
     """
-    proposals = list(_proposals(problem, plan, rule))
-    yield from proposals
+    proposal = plan
+    for proposal in _proposals(problem, plan, rule):
+        yield proposal
     for times in () if problem.is_quadratic else PATIENCE:
-        yield _prolonged(problem, plan, proposals[-1], times)
+        yield _prolonged(problem, plan, proposal, times)
 
 
 def _prolonged(problem: Problem, given: Plan, plan: Plan, times: int) -> Plan:
