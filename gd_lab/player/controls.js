@@ -96,8 +96,9 @@ export class Controls {
     this.labelled = labels;
     for (const [i, { values, digits, after }] of readout.entries()) {
       const number = /** @type {HTMLElement} */ (this.numbers[i].parentElement);
-      // Room for the widest value, so that nothing shifts as the digits change.
-      number.style.minWidth = `${digits ? digits + 4 : formatted(values[values.length - 1], 0).length}ch`;
+      // Room for the widest value, so that nothing shifts as the digits change. A percentage is short.
+      const room = after ? digits + 1 : digits + 4;
+      number.style.minWidth = `${digits ? room : formatted(values[values.length - 1], 0).length}ch`;
       /** @type {Text} */ (number.nextSibling).data = after;
     }
   }

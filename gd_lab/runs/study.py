@@ -69,11 +69,12 @@ class Study:
         if not LOSSES[cost].classifies or all(part.is_binary for part in parts):
             return
         values = np.unique(np.concatenate([part.y for part in parts])).tolist()
-        listed = ", ".join(map(self.target.show, values[:4])) + ", …" * (len(values) > 4)
         has = f"{len(values):,} different values" if len(values) > 1 else "one value"
+        if len(values) <= 5:
+            has += ": " + ", ".join(map(self.target.show, values))
         raise InputError(
             "The log loss needs a y of two classes, written as 0 and 1 or as two words. "
-            f"“{self.target.name}” has {has}: {listed}. Choose another y, or the cost mse."
+            f"“{self.target.name}” has {has}. Choose another y, or the cost mse."
         )
 
 
