@@ -15,7 +15,7 @@ from gd_core.least_squares import scan
 from gd_core.least_squares.bowl import Bowl
 from gd_core.least_squares.exact import design, least_squares
 from gd_core.least_squares.forecast import Linear, as_linear
-from gd_core.losses import LOSSES, Loss, sigmoid
+from gd_core.losses import AT_ONCE, LOSSES, Loss, sigmoid
 from gd_core.method import Method
 from gd_core.objective import Objective, Outcome
 from gd_core.penalties import Penalty
@@ -159,6 +159,9 @@ class Problem(Objective):
         X, y = self.bowl.rows if rows is None else self._rows(rows)
         if theta.ndim == 1:
             g = gradient(theta, X, y, self.loss)
+        elif len(theta) * len(y) > 4 * AT_ONCE and len(y) > len(theta):
+            # All their predictions at once would leave the processor's cache, or fill the memory.
+            g = np.array([gradient(each, X, y, self.loss) for each in theta])
         else:
             g = gradient(theta.T, X, y[:, None], self.loss).T
         return g + self.penalty.derivative(theta) if self.penalty.ridge else g
