@@ -10,13 +10,14 @@ from functools import partial
 from importlib.util import find_spec
 
 import numpy as np
-from sklearn.linear_model import SGDRegressor
+from sklearn.linear_model import LogisticRegression, SGDRegressor
 
 from benchmarks import textbook
+from benchmarks.passengers import passengers
 from benchmarks.report import Result, seconds
 from gd_core import Plan, Problem, decay, descend
 from gd_core.arrays import Floats
-from gd_core.datasets import Dataset, line
+from gd_core.datasets import Dataset, exam, line
 from gd_core.least_squares.exact import design
 from gd_lab.runs.experiment import record
 
@@ -29,6 +30,7 @@ def measure() -> Iterator[Result]:
     yield from _against_scikit_learn()
     yield from _against_plain_steps()
     yield from _against_torch()
+    yield from _against_logistic_regression()
     yield _batch_step()
     yield _ready_to_play()
     yield _command()
@@ -74,18 +76,30 @@ def _against_torch() -> Iterator[Result]:
     if not find_spec("torch"):
         yield Result("The rules, against torch.optim", np.nan, "×", detail="skipped: no PyTorch")
         return
-    data, eta, steps = line(), 0.01, 1_000
+    eta, steps = 0.01, 1_000
 
-    def batch(rule: str) -> tuple[Floats, Floats]:
-        run = descend(Problem(data.x, data.y), eta, None, steps, start=(0, 0), rule=rule)
+    def batch(data: Dataset, cost: str, rule: str) -> tuple[Floats, Floats]:
+        run = descend(Problem(data.x, data.y, cost), eta, None, steps, start=(0, 0), rule=rule)
         return run.theta, run.costs
 
-    for rule in textbook.TORCH_RULES:
-        ours = partial(batch, rule)
-        theirs = partial(textbook.torch_batch, data.x, data.y, rule, eta, steps)
-        np.testing.assert_allclose(ours()[0], theirs(), rtol=1e-6)
-        what = f"{rule}, 1,000 batch steps, against torch.optim without autograd"
-        yield _faster(what, ours, theirs, 5, 2)
+    for cost, data in (("mse", line()), ("log", exam())):
+        for rule in textbook.TORCH_RULES:
+            ours = partial(batch, data, cost, rule)
+            theirs = partial(textbook.torch_batch, data.x, data.y, cost, rule, eta, steps)
+            np.testing.assert_allclose(ours()[0], theirs(), rtol=1e-6)
+            what = f"{rule}, 1,000 batch steps on {cost}, against torch.optim without autograd"
+            yield _faster(what, ours, theirs, 5, 2)
+
+
+def _against_logistic_regression() -> Iterator[Result]:
+    def optimum(data: Dataset) -> Floats | None:
+        return Problem(data.x, data.y, "log").optimum
+
+    for rows in (891, 100_000):
+        data, model = passengers(rows), LogisticRegression(C=np.inf, tol=1e-8, max_iter=1000)
+        ours, theirs = partial(optimum, data), partial(model.fit, data.x, data.y)
+        what = f"The log loss's optimum on {rows:,} rows, against LogisticRegression"
+        yield _faster(what, ours, theirs, 7, None)
 
 
 def _batch_step() -> Result:

@@ -87,11 +87,24 @@ PLAYED = [
     ("Descend, 1,000 batch steps", "?preset=batch", 55),
     ("Descend, 5,000 SGD steps", "?preset=sgd", 55),
     ("Descend, mini-batches of 100,000 rows", "?solver=minibatch&rows=100000", 55),
+    ("Descend, log loss on exam", "?data=exam", 55),
+    ("Descend, absolute error", "?data=outlier&cost=mae", 55),
+    ("Descend, lasso", "?penalty=lasso&lambda=0.25", 55),
+    ("More features, two classes", "more_features?data=classes", 55),
     ("Compare, three runs of 5,000 steps", f"compare?{RACE}", 45),
     ("More features, houses", "more_features?data=houses", 45),
     ("More features, a curve", "more_features?data=curve&degree=5&holdout=0.3", 45),
     ("presenting at 1920×1080", "?preset=sgd&present=1", 45),
     ("Descend with the 3D surface", "?preset=sgd&surface=on", 30),
+]
+SLIDERS = {"the η slider": "eta", "the λ slider": "lambda"}
+DRAGGED_ON_OTHER_COSTS = [
+    ("the η slider", "exam", "?data=exam"),
+    ("a point", "exam", "?data=exam"),
+    ("the λ slider", "ridge", "?penalty=ridge"),
+    ("the λ slider", "lasso", "?penalty=lasso"),
+    ("the λ slider", "exam with ridge", "?data=exam&penalty=ridge"),
+    ("the λ slider", "a curve with ridge", "more_features?data=curve&degree=10&penalty=ridge"),
 ]
 
 
@@ -101,8 +114,8 @@ def dragged(page: Page, what: str, round_trip: int) -> tuple[float, float]:
     link = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
     network = page.context.new_cdp_session(page)
     network.send("Network.emulateNetworkConditions", link | {"latency": round_trip})
-    if what == "the η slider":
-        page.evaluate(SWEEP, "eta")
+    if what in SLIDERS:
+        page.evaluate(SWEEP, SLIDERS[what])
     else:
         panel = ("a point", "the start").index(what)
         box = page.locator(".gd-plot").nth(panel).bounding_box()
@@ -125,6 +138,10 @@ def drags(browser: Browser, url: str) -> Iterator[Result]:
             yield Result(name, rate, "scenes/s", target)
             if round_trip:
                 yield Result("its longest wait for a scene", wait, "ms", at_most=FREEZE)
+    for what, on, path in DRAGGED_ON_OTHER_COSTS:
+        page = opened(browser, url + path)
+        yield Result(f"dragging {what} on {on}", dragged(page, what, 0)[0], "scenes/s", 30)
+        page.context.close()
 
 
 def measure() -> Iterator[Result]:

@@ -13,6 +13,7 @@ import pandas as pd
 from playwright.sync_api import Browser, Page, ViewportSize
 
 from benchmarks.harness import PLAYER, ROOT, caddy, chromium, free_port, serving, wait_for
+from benchmarks.passengers import passengers
 from benchmarks.report import Result
 
 SCREEN: ViewportSize = {"width": 1280, "height": 720}
@@ -162,6 +163,27 @@ def course_files(browser: Browser, url: str, suffix: str) -> tuple[float, float]
     return median(uploads), median(others)
 
 
+def auto_on_two_classes(browser: Browser, url: str, rows: int) -> tuple[float, float]:
+    """Milliseconds from picking a file to auto's picture, and for a straight line's change."""
+    descend, uploads, others = opened(browser, f"{url}?preset=batch"), [], []
+    for fewer in range(5):  # a new table each time, so that no cache has its optimum
+        finish(descend)
+        data, text = passengers(rows - fewer), io.BytesIO()
+        table = np.column_stack([data.x[:, 0], data.y])
+        np.savetxt(text, table, "%.6g", ",", header="fare,survived", comments="")
+        page = browser.new_page(viewport=SCREEN)
+        page.goto(f"{url}?data=file")
+        picker = page.locator("[data-testid=stMain] input[type=file]")
+        picker.wait_for(state="attached")
+        page.evaluate(STOPWATCH, "change")
+        picker.set_input_files({"name": "data.csv", "mimeType": "", "buffer": text.getvalue()})
+        uploads.append(page.evaluate("window.took"))
+        page.context.close()
+        others.append(change(descend, np.random.default_rng().uniform(0.02, 0.3)))
+    descend.context.close()
+    return median(uploads), median(others)
+
+
 def measure() -> Iterator[Result]:
     with ExitStack() as stack:
         scripts = ("app.py", "benchmarks/floor.py", "benchmarks/frames.py")
@@ -204,6 +226,12 @@ def measure() -> Iterator[Result]:
             ours, usual = course_files(browser, lab, suffix)
             detail = f"{ours:.0f} ms; a change of η {usual:.0f} ms"
             yield Result(f"a course file drawn: {suffix}", ours / usual, "×", None, 3, detail)
+
+        for rows, target in ((891, 3), (100_000, 20)):
+            ours, usual = auto_on_two_classes(browser, lab, rows)
+            what = f"auto on {rows:,} rows of two classes, from the upload"
+            detail = f"{ours:.0f} ms; a straight line's change {usual:.0f} ms"
+            yield Result(what, ours / usual, "×", None, target, detail)
 
         large, small = changes(*(with_file(browser, lab, rows) for rows in (10**6, 100)), rounds=3)
         detail = f"{large:.0f} ms; {small:.0f} ms with 100"

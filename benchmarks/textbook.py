@@ -29,7 +29,7 @@ def sgd(x: Floats, y: Floats, t0: float, t1: float, epochs: int, seed: int = 42)
     return path[-1]
 
 
-def torch_batch(x: Floats, y: Floats, rule: str, eta: float, steps: int) -> Floats:
+def torch_batch(x: Floats, y: Floats, cost: str, rule: str, eta: float, steps: int) -> Floats:
     """The last θ of batch descent from 0, by torch.optim, with the gradient as a formula."""
     import torch
 
@@ -38,6 +38,9 @@ def torch_batch(x: Floats, y: Floats, rule: str, eta: float, steps: int) -> Floa
     name, options = TORCH_RULES[rule]
     optimiser = getattr(torch.optim, name)([theta], lr=eta, **options)
     for _ in range(steps):
-        theta.grad = 2 / len(y) * (X.T @ (X @ theta - target))
+        if cost == "log":
+            theta.grad = X.T @ (torch.sigmoid(X @ theta) - target) / len(y)
+        else:
+            theta.grad = 2 / len(y) * (X.T @ (X @ theta - target))
         optimiser.step()
     return np.array(theta.tolist())
