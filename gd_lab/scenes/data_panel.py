@@ -163,18 +163,25 @@ class DataPanel:
         every = lines(color, 1.5, x=with_gaps(np.tile(x, (len(path), 1))), y=with_gaps(heights))
         self.panel.traces.append(every | {"opacity": 0.7})
         shares = np.linspace(0.07, 0.93, len(path))
+        along = np.linspace(0, 1, len(x))
+        ys = np.array(
+            [np.interp(share, along, y) for share, y in zip(shares, heights, strict=True)]
+        )
+        # Labels go above and below in turn, except where an edge would cut one off.
+        level = (ys - self.y_window[0]) / np.ptp(self.y_window)
+        above = (level < 0.15) | ((np.arange(len(ys)) % 2 == 1) & (level < 0.8))
         self.panel.layout["annotations"] = [
             {
                 "text": f"{step:,}",
                 "x": float(x[0] + share * (x[-1] - x[0])),
-                "y": float(np.interp(share, np.linspace(0, 1, len(y)), y)),
+                "y": float(y),
                 "ax": 0,
-                "ay": -34 if i % 2 else 24,
+                "ay": -34 if up else 24,
                 "arrowhead": 0,
                 "arrowwidth": 1,
                 "arrowcolor": color,
             }
-            for i, (step, share, y) in enumerate(zip(steps, shares, heights, strict=True))
+            for step, share, y, up in zip(steps, shares, ys, above, strict=True)
         ]
 
     def allow_moving_points(self) -> None:
