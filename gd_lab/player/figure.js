@@ -162,9 +162,12 @@ export class Figure {
   move(all = true) {
     if (!this.drawn) return;
     if (!this.axesFrozen && this.drawnRanges !== String(this.ranges)) this.draw();
-    const moving = [...this.spec.traces.entries()].filter(([i, trace]) =>
+    const every = [...this.spec.traces.entries()];
+    const moved = every.filter(([i, trace]) =>
       trace.meta ? all || !trace.meta.whole : this.axesFrozen && this.hasMoved(i),
     );
+    // Redrawn traces are put on top, where new contours would hide the marks that stand still.
+    const moving = moved.some(([, trace]) => trace.fill && !trace.meta) ? every : moved;
     const raised = this.spec.layout.scene ? moving.map(([, trace]) => trace) : [];
     this.overlay.show(
       raised.map((trace) => ({ trace: themed(trace, this.style), columns: this.points(trace) })),

@@ -54,8 +54,8 @@ class BowlPanel:
             axis(escaped(name), side) for name, side in zip(self.names, self.window.T, strict=True)
         )
         self.panel = Panel(
-            title=f"The cost of every {'S-curve' if problem.loss.classifies else 'line'}"
-            + (" plus its penalty" if self.penalised else "")
+            title=f"The {'penalised ' * self.penalised}cost of every "
+            + ("S-curve" if problem.loss.classifies else "line")
             + (", as a bowl seen from above" if self.has_bottom else ": a valley with no bottom"),
             summary=f"Contours of the cost over {' and '.join(self.names)}. {self._lowest()}",
             view=digest(problem.bowl.identity, pair, equal),
@@ -164,15 +164,12 @@ class BowlPanel:
         curves = self.problem.bowl.contours(self.pair, self.window, rises)
         if not curves:  # the cost is the same everywhere
             return self.panel
-        rings = np.stack(curves).swapaxes(1, 2)
-        ups = rises[:, None] + 0 * rings[..., 0]
-        if not self.has_bottom:  # its contours never close, so the window cuts them off
-            shares = (rings - self.centre) / (self.window - self.centre)[:, None, None]
-            beyond = shares.max(axis=(0, 3)).clip(min=np.linspace(1e-3, 1, len(rings))[:, None])
-            inner = np.linspace(1e-3, 1, len(rings))[:, None] / beyond
-            rings = self.centre + (rings - self.centre) * inner[..., None]
-            ups = self._rise(rings)
-        mesh = np.array([rings[..., 0], rings[..., 1], least + ups])
+        x, y = np.stack(curves, axis=1)
+        ups = rises[:, None] + 0 * x
+        if not self.has_bottom:  # its contours never close, so it is drawn over the whole window
+            x, y = np.meshgrid(*np.linspace(self.window[0], self.window[1], 41).T)
+            ups = self._rise(np.stack([x, y], axis=-1))
+        mesh = np.array([x, y, least + ups])
         titles, route = [*map(escaped, self.names), "cost"], np.vstack([points, least + heights])
         bottom = np.r_[self.centre, least] if self.has_bottom else None
         raised = surface.panel(self.panel, titles, mesh, route, bottom, look)

@@ -50,7 +50,8 @@ class CostPanel:
         line = lines(INK, 1, "dash", "least possible", x=np.array(x_axis["range"]), y=least)
         self.panel = Panel(
             title="The cost: how wrong each guess is"
-            + (", plus its penalty" if problem.penalty_name != "none" else ""),
+            if problem.penalty_name == "none"
+            else "The cost: the error plus the penalty",
             summary=f"The least possible cost is {number(problem.least_cost)}."
             if has_least
             else "No cost is the least: a larger θ can always do better.",

@@ -54,7 +54,7 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
     shown = frames.shown
     steps, path, overview = record.steps[shown], record.path[shown], np.isin(shown, frames.overview)
 
-    bowl = sliced_bowl(experiment, settings, path[overview])
+    bowl = sliced_bowl(experiment, settings, path[overview], record.costs[shown][overview])
     if problem.d > 2 and problem.bowl.has_bottom:
         bowl.panel.title = "A slice of the bowl, with the other θ at their optimum"
     bowl.add_landmarks(start=count > 1)
@@ -100,10 +100,13 @@ def fit(experiment: Experiment, path: Floats) -> Panel:
     return classes.chances(experiment, path, PREDICTED)
 
 
-def sliced_bowl(experiment: Experiment, settings: Settings, path: Floats) -> BowlPanel:
+def sliced_bowl(
+    experiment: Experiment, settings: Settings, path: Floats, costs: Floats | None = None
+) -> BowlPanel:
     names = coefficient_names(experiment.study)
     across, up = slice_of(settings, experiment.problem.d)
-    return BowlPanel(experiment.problem, [path], (across, up), (names[across], names[up]))
+    pair, known = (names[across], names[up]), None if costs is None else [costs]
+    return BowlPanel(experiment.problem, [path], (across, up), pair, costs=known)
 
 
 def slice_of(settings: Settings, d: int) -> tuple[int, int]:

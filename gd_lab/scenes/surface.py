@@ -12,7 +12,7 @@ SHADES = [[0, "#f4f6fb"], [0.3, "#c3cce0"], [1, "#707e9c"]]
 def panel(
     flat: Panel, titles: list[str], mesh: Floats, path: Floats, bottom: Floats | None, look: Look
 ) -> Panel:
-    """`flat`, raised. Each row of the mesh (3, rows, n) is a contour, and the path is (3, n)."""
+    """`flat`, raised. Each row of the mesh (3, rows, n) is a line on it. The path is (3, n)."""
     low, high = mesh.min(axis=(1, 2)), mesh.max(axis=(1, 2))
     size = np.where(high > low, high - low, 1)
     lift = np.array([[0], [0], [0.02 * size[2]]])  # or lines would sink into the mesh

@@ -8,9 +8,11 @@ import numpy as np
 import pytest
 
 from gd_core import tune
+from gd_lab import lessons
 from gd_lab.lessons import claims, load
 from gd_lab.lessons.checking import attempted, faults, played
 from gd_lab.scenes.stills import before_the_run
+from gd_lab.server.workbench import Workbench
 from gd_lab.settings import from_query
 
 ROOT = Path(__file__).parents[2]
@@ -263,3 +265,22 @@ def test_a_lesson_can_use_a_table_or_a_class_file(folder, class_files, data, cha
     lesson = load()[0]["mine"]
     runs = [played(each, "descend") for each in (lesson.settings, lesson.challenge.settings)]
     assert np.allclose([run.problem.fit.theta for run in runs], thetas)
+
+
+@pytest.mark.parametrize(
+    ("name", "undone", "measure", "quoted"),
+    [
+        ("12-absolute-error", {"cost": "mse"}, lambda run: run.problem.optimum[1], "1.2"),
+        (
+            "13-ridge",
+            {"penalty": "none"},
+            lambda run: run.held_out_costs(run.record.path)[-1],
+            "4.4",
+        ),
+    ],
+)
+def test_a_question_quotes_the_run_without_its_cure(name, undone, measure, quoted):
+    lesson, bench = lessons.load()[0][name], Workbench(lambda job, *_: job())
+    run = bench.experiment(lesson.settings.changed(**undone), straight=False)
+    assert f"{measure(run):.1f}" == quoted
+    assert quoted in lesson.question
