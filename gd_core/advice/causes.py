@@ -156,7 +156,8 @@ def swinging(case: Case) -> Numbers:
         return None
     path = run.path if run.batches.full else case.noiseless
     uphill = np.diff(problem.cost(case.second_half(path))) > 1e-12 * problem.unit
-    passed = (run.path - problem.exact) @ problem.gradient(run.path[0]) < 0
+    away = (run.path - problem.exact) @ problem.bowl.near.R.T  # here the bottom is round
+    passed = away @ away[0] < 0
     return {"step": int(passed.argmax())} if uphill.any() and passed.any() else None
 
 
@@ -262,9 +263,10 @@ CAUSES: dict[Callable[[Case], Numbers], Changes] = {
 }
 
 
-def cause_of(case: Case) -> tuple[Finding, Changes]:
+def cause_of(case: Case, ruled_out: str = "") -> tuple[Finding, Changes]:
     """The first cause that applies, and its remedy."""
-    cause, numbers = next((each, found) for each in CAUSES if (found := each(case)) is not None)
+    causes = (each for each in CAUSES if each.__name__ != ruled_out)
+    cause, numbers = next((each, found) for each in causes if (found := each(case)) is not None)
     remedy = CAUSES[cause]
     # In a narrow valley no rate alone gets there. But scaling would move a penalised optimum.
     if case.narrow and "eta" in remedy and not case.problem.penalty:

@@ -33,6 +33,9 @@ def diagnose(plan: Plan, run: Run[Problem], given: Plan | None = None) -> list[A
     case, mender = Case(plan, run), Mender(run.problem, given or plan, plan)
     cause, remedy = cause_of(case)
     fix = mender.fix(remedy)
+    if cause.name == "too_slow" and not run.problem.is_quadratic and _is_no_faster(fix, case):
+        cause, remedy = cause_of(case, ruled_out=cause.name)
+        fix = mender.fix(remedy)
     findings = (*_slope_off(case), cause, *_reasons_for(fix, case, cause.name))
     advice = [_advice(cause.name, findings, fix)]
     size = min(max(20, 4 * run.batches.size), run.problem.m)
@@ -41,6 +44,11 @@ def diagnose(plan: Plan, run: Run[Problem], given: Plan | None = None) -> list[A
         if (other := mender.tried(larger)) and other.changes != fix.changes:
             advice.append(_advice(cause.name, (Finding("larger_batches"),), other))
     return advice
+
+
+def _is_no_faster(fix: Fix, case: Case) -> bool:
+    """Off a perfect bowl a larger rate can gain at first, and yet be too large to arrive."""
+    return fix.plan.scale == case.plan.scale and fix.plan.rate_at(0) <= case.first
 
 
 def _advice(cause: str, findings: tuple[Finding, ...], fix: Fix) -> Advice:

@@ -51,7 +51,9 @@ def by_theory(problem: Problem, plan: Plan, rule: Linear) -> Iterator[Plan]:
     proposal = plan
     for proposal in _proposals(problem, plan, rule):
         yield proposal
-    for times in () if problem.is_quadratic else PATIENCE:
+    # At a given rate, waiting longer seldom cures the noise of sampled steps, and takes seconds.
+    patience = PATIENCE[:1] if plan.has_rate and not plan.batches(problem).full else PATIENCE
+    for times in () if problem.is_quadratic else patience:
         yield _prolonged(problem, plan, proposal, times)
 
 

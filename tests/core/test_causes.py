@@ -9,9 +9,11 @@ from functools import cache
 
 import numpy as np
 import pytest
+from sklearn.svm import SVC
 
-from gd_core import Plan, diagnose, tune
+from gd_core import Plan, Problem, diagnose, tune
 from gd_core.advice.causes import CAUSES
+from gd_core.datasets import classes, exam
 from gd_core.rules import RULES
 from gd_core.sampling import SAMPLINGS
 from gd_core.schedules import SCHEDULES
@@ -47,6 +49,27 @@ def careless(seed):
     )
 
 
+def careless_on_another_cost(seed):
+    rng, plan = np.random.RandomState(seed + 1000), careless(seed)[1]
+    cost = ("log", "mae", "log", "mse")[seed % 4]
+    penalty = rng.choice(["ridge", "lasso", *["none"] * 2 * (cost != "mse")])
+    problem = built_in(rng.choice(["line", "outlier"]))
+    if cost == "log":
+        data = (exam(), exam(), classes(40), classes(40, noise=0.2))[rng.randint(4)]
+        problem = Problem(data.x, data.y)
+    eta = 10 ** rng.uniform(-2.5, 1)
+    return problem, replace(
+        plan,
+        solver=plan.solver if seed % 3 == 0 else "batch",
+        eta=eta,
+        t0=eta * plan.t1,
+        start=plan.start and (0.0,) * problem.d,
+        cost=cost,
+        penalty=str(penalty),
+        strength=10 ** rng.uniform(-2, 1 if penalty == "ridge" else 0),
+    )
+
+
 class Seen:
     """A run, and plain measurements of it."""
 
@@ -56,17 +79,35 @@ class Seen:
         self.problem, self.advice = problem, diagnose(self.plan, self.run, plan)
         x, self.y, self.path = problem.x, problem.y, self.run.path
         self.X = np.c_[np.ones(len(x)), (x - x.mean(0)) / x.std(0) if self.plan.scale else x]
-        self.best = np.linalg.lstsq(self.X, self.y)[0]
-        self.weight = {"mse": 1, "half": 0.5}[plan.cost]
-        curvatures, self.axes = np.linalg.eigh(2 * self.weight * self.X.T @ self.X / len(x))
+        self.weight = {"mse": 1, "half": 0.5}.get(plan.cost, 0.5)
+        strength = 2 * self.weight * (self.plan.strength or 0)
+        self.ridge = strength / len(x) * (plan.penalty == "ridge")
+        self.lasso = strength * (plan.penalty == "lasso")
+        self.least_squares = plan.cost in ("mse", "half") and plan.penalty == "none"
+        # The other optima are held to scikit-learn's in tests of their own.
+        self.best = (
+            np.linalg.lstsq(self.X, self.y)[0] if self.least_squares else self.run.problem.exact
+        )
+        bend = np.cosh(self.X @ self.best / 2) ** -2 / 4 if plan.cost == "log" else 2 * self.weight
+        ridge = np.diag([0, *[self.ridge] * x.shape[1]])
+        self.hessian = bend * self.X.T @ self.X / len(x) + ridge
+        curvatures, self.axes = np.linalg.eigh(self.hessian)
         self.limit, self.condition = 2 / curvatures[-1], curvatures[-1] / curvatures[0]
         self.late = self.path[self.run.steps // 2 :]
 
     def above(self, theta):
+        if not self.least_squares:
+            return self.cost(theta) - self.cost(self.best)
         return np.mean(((theta - self.best) @ self.X.T) ** 2, axis=-1) / self.y.var()
 
-    def cost(self, theta):
-        return self.weight * np.mean((theta @ self.X.T - self.y) ** 2, axis=-1)
+    def cost(self, theta, rows=slice(None)):
+        p, slopes = theta @ self.X.T, theta[..., 1:]
+        if self.plan.cost == "log":
+            losses = np.logaddexp(0, p) - self.y * p
+        else:
+            losses = abs(p - self.y) if self.plan.cost == "mae" else self.weight * (p - self.y) ** 2
+        penalty = self.ridge / 2 * slopes**2 + self.lasso * abs(slopes)
+        return np.mean(losses[..., rows], axis=-1) + penalty.sum(axis=-1)
 
     def again(self, **changes):
         return tune(self.problem, replace(self.plan, **changes))[1]
@@ -89,6 +130,23 @@ class Seen:
             longer = self.again(epochs=int(2 * needed) + 2, tol=None)
             arrived = np.argmax(longer.problem.excess(longer.costs) <= 1e-9)
             assert arrived == pytest.approx(needed, rel=0.12, abs=2)
+
+
+def separable(seen, rows):
+    x, y = seen.problem.x, seen.y
+    assert rows == len(y) and SVC(kernel="linear", C=1e6).fit(x, y).score(x, y) == 1
+    assert seen.advice[0].fix["penalty"] == "ridge"
+
+
+def cannot_rest(seen, eta, limit):
+    assert eta == seen.plan.rate_at(seen.run.steps - 1) > limit and seen.reverses()
+    assert seen.plan.rule != "plain" or limit == pytest.approx(seen.limit)
+
+
+def corner(seen, length):
+    moves = np.diff(seen.path[-11:], axis=0)
+    assert length == pytest.approx(np.linalg.norm(moves, axis=1).mean())
+    assert seen.plan.cost == "mae" and seen.is_around_the_optimum()
 
 
 def too_fast(seen, eta, limit, peak=None):
@@ -133,7 +191,7 @@ def short_batch(seen, size, smallest, m):
 
 def same_order(seen):
     last = slice(-max(seen.run.batches.smallest, len(seen.y) // 10), None)
-    ours, best = (np.sum((seen.X @ t - seen.y)[last] ** 2) for t in (seen.path[-1], seen.best))
+    ours, best = (seen.cost(theta, last) for theta in (seen.path[-1], seen.best))
     assert seen.plan.sampling == "ordered" and ours < best
 
 
@@ -148,7 +206,7 @@ def hops(seen, length):
 
 
 def swinging(seen, step):
-    ahead = (seen.path - seen.best) @ seen.X.T @ (seen.X @ (seen.path[0] - seen.best))
+    ahead = (seen.path - seen.best) @ seen.hessian @ (seen.path[0] - seen.best)
     assert seen.plan.rule in ("momentum", "nesterov", "adam") and ahead[step] < 0 <= ahead[step - 1]
 
 
@@ -211,6 +269,7 @@ REMARKS = ("decaying", "rounder", "also_narrow")
 @cache
 def sweep(count=120):
     runs = [Seen(*careless(seed)) for seed in range(count)]
+    runs += [Seen(*careless_on_another_cost(seed)) for seed in range(22, 50)]
     return [seen for seen in (*runs, *(Seen(*each) for each in EXAMPLES.values())) if seen.advice]
 
 

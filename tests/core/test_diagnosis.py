@@ -7,12 +7,17 @@ from hypothesis import strategies as st
 
 from gd_core import Plan, Problem, diagnose, tune
 from gd_core.advice.causes import CAUSES
+from gd_core.datasets import exam
 from gd_core.rules import RULES
 from gd_core.sampling import SAMPLINGS
 from tests.core.cases import BUILT_IN, SOLVERS, built_in, data, powers_of_ten, true_excess
 
 LINE = BUILT_IN["line"]
+EXAM = Problem(exam().x, exam().y)
 EXAMPLES = {
+    "separable": (Problem([1, 2, 3, 4], [0, 0, 1, 1]), Plan(cost="log")),
+    "cannot_rest": (EXAM, Plan(eta=2.5, epochs=500, cost="log")),
+    "corner": (built_in("outlier"), Plan(eta=3, epochs=300, cost="mae")),
     "too_fast": (built_in(), Plan(eta=0.46, epochs=200)),
     "starts_too_fast": (built_in(), Plan(t0=20, t1=10, epochs=30)),
     "far_row": (built_in("outlier"), Plan("sgd", eta=0.05, epochs=50)),
@@ -177,3 +182,13 @@ def test_a_run_is_told_its_own_cause_and_the_least_that_mends_it(name, plan, cau
 def test_a_start_at_the_very_bottom_does_not_diverge_at_any_rate():
     _, run = tune(Problem([0, 1, 2], [0, 0, 0]), Plan(eta=5, epochs=9, start=(0, 0)))
     assert run.outcome == "converged"
+
+
+def test_a_rate_is_not_called_too_small_if_the_fix_would_lower_it():
+    plan = Plan(eta=0.3, epochs=30, cost="log", penalty="ridge", strength=2)
+    _, (advice,), (mended,) = advised(EXAM, plan)
+    assert (advice.cause, list(advice.fix), mended.outcome) == (
+        "too_short",
+        ["epochs"],
+        "converged",
+    )
