@@ -11,6 +11,7 @@ from gd_core.advice.diagnosis import Advice, diagnose
 from gd_core.auto.plan import Plan
 from gd_core.auto.tuning import tune
 from gd_core.descent import descend
+from gd_core.landscape.formula import Formula
 from gd_core.objective import Function, Objective
 from gd_core.problem import Problem
 from gd_core.run import Run
@@ -18,6 +19,7 @@ from gd_core.schedules import constant, decay, invscaling
 
 __all__ = [
     "Advice",
+    "Formula",
     "Function",
     "Objective",
     "Plan",

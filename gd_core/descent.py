@@ -76,9 +76,9 @@ def descend(
     path[0] = theta
     with np.errstate(all="ignore"):  # overflow is a result here, not an accident
         filling = problem.shortcut(path, method) or _fill(path, problem, method)
-        path, overflowed = until_stopped(filling, path, problem, method)
-        outcome = "diverged" if overflowed else problem.outcome(path, method)
-    return Run(problem, batches, path, float(problem.cost(path[-1])), outcome)
+        path, lost = until_stopped(filling, path, problem, method)
+        outcome = problem.outcome(path, method) if lost is None else "diverged"
+    return Run(problem, batches, path, float(problem.cost(path[-1])), outcome, lost)
 
 
 def _fill(path: Floats, problem: Objective, method: Method) -> Iterator[int]:

@@ -16,6 +16,7 @@ class Run(Generic[AnyObjective]):
     path: Floats  # (steps + 1, d): θ before the first step and after every step
     cost: float  # on all the rows, where the run ended
     outcome: Outcome
+    lost: Floats | None = None  # the θ after the last, if the run was cut because that had no cost
 
     @cached_property
     def costs(self) -> Floats:

@@ -20,8 +20,8 @@ def stalling(loss: float, best: float, stalled: int, tol: float) -> tuple[float,
 
 def until_stopped(
     filling: Iterable[int], path: Floats, problem: Objective, method: Method
-) -> tuple[Floats, bool]:
-    """The path up to where the run ends, and whether it ends by overflowing.
+) -> tuple[Floats, Floats | None]:
+    """The path up to where the run ends, and the next θ if that had no cost or too large a one.
 
     `filling` writes the steps into the path, and now and then yields how many are done.
     """
@@ -32,12 +32,12 @@ def until_stopped(
     for done in filling:
         sound = checked + _count_under(ceiling, problem, path[checked + 1 : done + 1])
         if patience and (last := patience.runs_out(path[checked:sound])):
-            return path[: last + 1], False
+            return path[: last + 1], None
         if sound < done:
-            return path[: sound + 1], True
+            return path[: sound + 1], path[sound + 1]
         if (checked := done) < method.steps:
             report(done / method.steps)
-    return path, False
+    return path, None
 
 
 def _count_under(ceiling: float, problem: Objective, thetas: Floats) -> int:

@@ -60,15 +60,13 @@ def framed(problem: Problem, plan: Plan) -> Plan:
     """Settle the sampling, the schedule and the scaling, without changing what a number means."""
     sampling = plan.sampling or ("replace" if plan.solver == "sgd" else "shuffle")
     plan = replace(plan, sampling=sampling)
-    for name, known in (("rule", RULES), ("schedule", SCHEDULES), ("cost", LOSSES)):
-        if getattr(plan, name) not in (None, *known):
-            raise ValueError(f"Give a {name} out of {', '.join(known)}.")
+    if plan.rule not in RULES or plan.cost not in LOSSES:
+        raise ValueError(
+            f"Give a rule out of {', '.join(RULES)}, and a cost of {', '.join(LOSSES)}."
+        )
     # Sampled steps, RMSprop's and those on a corner stay long at the bottom, unless η decays.
     settles = RULES[plan.rule].settles and not LOSSES[plan.cost].has_corner
-    calm = plan.eta or (plan.batches(problem).full and settles)
-    schedule = plan.schedule or ("constant" if calm and not (plan.t0 or plan.t1) else "decay")
-    unused: dict[str, Any] = dict.fromkeys(SCHEDULES[schedule].unused_rates)
-    plan = replace(plan, schedule=schedule, **unused)
+    plan = with_schedule(plan, settles and plan.batches(problem).full)
     # Scaling would change the meaning of a rate, and of a penalty's strength.
     given = plan.eta or plan.t0 or plan.t1 or (plan.penalty != "none" and plan.strength is not None)
     if plan.penalty != "none" and plan.strength is None:
@@ -76,3 +74,16 @@ def framed(problem: Problem, plan: Plan) -> Plan:
     if plan.scale is not None:
         return plan
     return replace(plan, scale=not given and problem.using("mse", False, "none").condition > NARROW)
+
+
+def with_schedule(plan: Plan, settles: bool) -> Plan:
+    """The plan with its schedule chosen, and without the rates that this has no use for.
+
+    `settles` says whether its steps come to rest at a constant rate.
+    """
+    constant = (plan.eta or settles) and not (plan.t0 or plan.t1)
+    schedule = plan.schedule or ("constant" if constant else "decay")
+    if schedule not in SCHEDULES:
+        raise ValueError(f"Give a schedule out of {', '.join(SCHEDULES)}.")
+    unused: dict[str, Any] = dict.fromkeys(SCHEDULES[schedule].unused_rates)
+    return replace(plan, schedule=schedule, **unused)
