@@ -33,7 +33,7 @@ def diagnose(plan: Plan, run: Run[Problem], given: Plan | None = None) -> list[A
     case, mender = Case(plan, run), Mender(run.problem, given or plan, plan)
     cause, remedy = cause_of(case)
     fix = mender.fix(remedy)
-    if cause.name == "too_slow" and not run.problem.is_quadratic and _is_no_faster(fix, case):
+    if cause.name == "too_slow" and _is_no_faster(fix, case):
         cause, remedy = cause_of(case, ruled_out=cause.name)
         fix = mender.fix(remedy)
     findings = (*_slope_off(case), cause, *_reasons_for(fix, case, cause.name))
@@ -47,8 +47,9 @@ def diagnose(plan: Plan, run: Run[Problem], given: Plan | None = None) -> list[A
 
 
 def _is_no_faster(fix: Fix, case: Case) -> bool:
-    """Off a perfect bowl a larger rate can gain at first, and yet be too large to arrive."""
-    return fix.plan.scale == case.plan.scale and fix.plan.rate_at(0) <= case.first
+    """A larger rate can gain at first, and yet be too large to arrive."""
+    comparable = fix.plan.solver != "svd" and fix.plan.scale == case.plan.scale
+    return comparable and fix.plan.rate_at(0) <= case.first
 
 
 def _advice(cause: str, findings: tuple[Finding, ...], fix: Fix) -> Advice:

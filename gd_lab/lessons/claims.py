@@ -37,7 +37,8 @@ class Quantity:
     @property
     def label(self) -> str:
         which = "" if self.coefficient is None else self.coefficient
-        return f"{self.measure.label}{which}{'' if self.step is None else f' at step {self.step}'}"
+        when = {None: "", 0: " at the start"}.get(self.step, f" at step {self.step}")
+        return f"{self.measure.label}{which}{when}"
 
     def of(self, runs: Sequence[Experiment]) -> float | str:
         run = runs[self.run]

@@ -24,7 +24,8 @@ class Tab:
         self.page.wait_for_selector(f'{PLAYER}[data-{name}="{value}"]')
 
     def ready(self):
-        self.page.wait_for_selector(f"[data-testid=stMain] {PLAYER}[data-run]")
+        # The app plays before Streamlit has started, and then moves the player into its page.
+        self.page.wait_for_selector(f":is([data-testid=stMain], #stage) {PLAYER}[data-run]")
         busy = "[data-test-script-state]:not([data-test-script-state=notRunning])"
         self.page.wait_for_selector(busy, state="detached")
         return self
