@@ -19,6 +19,9 @@ const loaded = allowed(() => {
   held.file = sessionStorage.getItem("gd-lab-file") ?? "";
 });
 
+/** @type {string | null} Of the file that is held. After a reload, the server's next word is taken. */
+let digest = held.record ? null : "";
+
 /** @param {keyof Held} part @param {string} text */
 function store(part, text) {
   held[part] = text;
@@ -43,5 +46,9 @@ export default function ({ parentElement, data, setTriggerValue }) {
   if (isNew) store("file", ""); // the record gets its room first
   const recordStored = store("record", data.record);
   const stores = (!isNew || store("file", data.file)) && recordStored;
-  if (isNew || (data.stores && !stores)) setTriggerValue("answer", { holds: data.digest, stores });
+  if (isNew || digest === null) digest = data.digest;
+  const storesChanged = isNew ? stores !== data.stores : data.stores && !stores;
+  const wiped = isNew && !digest;
+  if (digest !== data.digest || storesChanged || wiped)
+    setTriggerValue("answer", { holds: digest, stores });
 }

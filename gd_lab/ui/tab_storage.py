@@ -47,6 +47,9 @@ def _exchange(session: Session) -> None:
             content = own.work.content if own.work else None
             fits = content and len(content) <= stored_work.MAX_BYTES
             data["file"] = stored_work.packed(content) if content and fits else ""
+            # The tab answers only if it missed a file. An answer is a rerun, and one that crosses a
+            # click can undo it, by asking for the page that the visitor has just left.
+            tab.holds = file or None  # a wipe is repeated until the tab confirms it
     _component(key=key, data=data, on_answer_change=partial(_hear, session, key))
 
 

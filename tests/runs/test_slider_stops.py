@@ -9,7 +9,7 @@ from gd_lab.settings import TABLE, from_query
 
 
 def run_of(settings):
-    study = prepare(settings, None, True)
+    study = prepare(settings, None, straight=settings["degree"] == 1)
     return Experiment(study, record(study.problem, settings.plan_for(study.problem), advise=False))
 
 
