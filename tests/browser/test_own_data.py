@@ -1,9 +1,11 @@
 import io
 import zipfile
+from contextlib import suppress
 
 import numpy as np
 import openpyxl
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from benchmarks.harness import serving
@@ -64,13 +66,38 @@ def click_cell(tab, row, x):
     tab.page.mouse.click(*place)
 
 
+WATCH_SENDING = """() => {
+  window.send ??= WebSocket.prototype.send;
+  window.sent = false;
+  WebSocket.prototype.send = function (message) {
+    window.sent = true;
+    send.call(this, message);
+  };
+}"""
+
+
+def on_the_grid(tab, gesture):
+    """Streamlit's grid is a canvas, and ignores the pointer while it is laid out, with no sign of
+    when that ends. So repeat the gesture until the grid has told the server of it."""
+    tab.ready().page.evaluate(WATCH_SENDING)
+    for _ in range(3):
+        with suppress(PlaywrightTimeout):
+            gesture()
+            return tab.page.wait_for_function("window.sent", timeout=2000)
+    pytest.fail("The grid took no notice.")
+
+
 def edit(tab, row, text, x=-40):
-    click_cell(tab, row, x)
-    tab.page.wait_for_timeout(300)
-    if not (box := tab.page.locator("#portal textarea")).count():
-        tab.page.keyboard.press("Enter")
-    box.fill(text)
-    box.press("Enter")
+    def gesture():
+        click_cell(tab, row, x)
+        tab.page.wait_for_timeout(300)
+        if not (box := tab.page.locator("#portal textarea")).count():
+            tab.page.keyboard.press("Enter")
+        box.fill(text, timeout=2000)
+        tab.page.wait_for_timeout(100)
+        box.press("Enter", timeout=2000)
+
+    on_the_grid(tab, gesture)
 
 
 def choose(tab, key, option):
@@ -157,7 +184,7 @@ def test_a_tick_leaves_a_row_out_and_a_button_puts_it_back(open_tab):
     tab = open_tab("your_data")
     add(tab, "sleep.csv", SLEEP)
     for _ in range(2):
-        tab.redrawn(lambda: click_cell(tab, 2, 80))
+        tab.redrawn(lambda: on_the_grid(tab, lambda: click_cell(tab, 2, 80)))
         tab.has_in_url("skip=3")
         tab.says("4 rows used, 1 skipped")
         tab.redrawn(lambda: tab.press("Put back row 3"))
