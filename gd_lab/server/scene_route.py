@@ -40,6 +40,8 @@ from gd_lab.settings import from_query
 MAX_BODY = 256 * 1024  # bytes, as for a link
 PER_VISITOR = 250  # requests a second; a drag sends at most one for each frame of the screen
 PER_ADDRESS = 2000  # requests a second that bring no visitor's secret, as a page's first does
+IN_DRAGS = 180  # scenes a second for all drags together: 60 each for three, or 6 each for thirty
+LONGEST_TURN = 2  # seconds that a drag may wait for its share of those
 SENDING = 0.001  # seconds, roughly, to read a request and send its answer, even one from the cache
 HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
@@ -67,6 +69,24 @@ class _Rate:
             raise _Refused(f"The limit is {most:,} scenes a second.", 429)
 
 
+@dataclass
+class _Turns:
+    """Spaces out the drags' requests.
+
+    Streamlit sends one message each time round the event loop. If that also sent a scene to every
+    dragger each time, a page of forty messages would take seconds.
+    """
+
+    next_free: float = 0
+
+    async def wait(self) -> None:
+        now = time.monotonic()
+        if (wait := max(self.next_free - now, 0)) > LONGEST_TURN:
+            raise _Refused("The server is busy. Try again.", 503)
+        self.next_free = now + wait + 1 / IN_DRAGS
+        await asyncio.sleep(wait)
+
+
 class _Queue:
     """Threads that take requests in the order they came, with room for so many in all."""
 
@@ -83,7 +103,7 @@ class _Queue:
             self.room += 1
 
 
-_rate = _Rate()
+_rate, _turns = _Rate(), _Turns()
 # Python runs one thread at a time, so more of these would only take time from the reruns.
 _quick = _Queue(threads=1, room=300)
 _patient = _Queue(threads=4, room=100)  # these wait for a subprocess
@@ -141,6 +161,8 @@ async def _answer(request: Request) -> bytes:
         _rate.count(wanted.secret, PER_VISITOR)
     else:
         _rate.count(request.client.host if request.client else "", PER_ADDRESS)
+    if wanted.passing:
+        await _turns.wait()
     try:
         return await _quick.do(lambda: _quickly(wanted, visitor))
     except jobs.TooLong:

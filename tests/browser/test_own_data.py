@@ -79,7 +79,8 @@ WATCH_SENDING = """() => {
 def on_the_grid(tab, gesture):
     """Streamlit's grid is a canvas, and ignores the pointer while it is laid out, with no sign of
     when that ends. So repeat the gesture until the grid has told the server of it."""
-    tab.ready().page.evaluate(WATCH_SENDING)
+    tab.page.wait_for_selector("[data-test-script-state=notRunning]")
+    tab.page.evaluate(WATCH_SENDING)
     for _ in range(3):
         with suppress(PlaywrightTimeout):
             gesture()

@@ -116,6 +116,25 @@ def test_one_visitor_over_the_rate_does_not_stop_another_at_the_same_address(mon
     assert post(secret="calm").status_code == 200
 
 
+def test_drags_get_turns_one_after_another_and_are_refused_past_the_last(monkeypatch):
+    waits = []
+
+    async def sleep(seconds):
+        waits.append(seconds)
+
+    async def crowd():
+        turns = scene_route._Turns()
+        for _ in range(10_000):
+            await turns.wait()
+
+    monkeypatch.setattr(scene_route, "time", SimpleNamespace(monotonic=lambda: 50.0))
+    monkeypatch.setattr(scene_route, "asyncio", SimpleNamespace(sleep=sleep))
+    with pytest.raises(scene_route._Refused, match="busy"):
+        asyncio.run(crowd())
+    assert waits[:181] == pytest.approx([turn / 180 for turn in range(181)])
+    assert waits[-1] == pytest.approx(2, abs=0.01)
+
+
 def test_a_drag_gives_way_to_a_rerun_until_it_ends():
     resting = threading.Thread(target=scene_route._give_way, args=(30,))
     with scene_route.ahead_of_drags():
