@@ -65,8 +65,9 @@ export class Figure {
       [traces, layout, this.style, this.zoomRanges, this.zooming, width, height, this.ranges],
       arraysAsText,
     );
+    if (!width) this.drawn = ""; // Plotly still has an older figure, whose points must not be moved
     if (state === this.drawn || !width) return;
-    const first = !this.drawn;
+    const first = !drawnTraces(this.plot);
     [this.drawn, this.drawnView, this.placed] = [state, this.spec.view, []];
     this.drawnRanges = String(this.ranges);
     if (layout.scene) window.gdAllTraces?.();

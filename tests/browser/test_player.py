@@ -237,3 +237,14 @@ def test_a_run_that_is_repeated_in_the_background_is_stepped_through_too(open_ta
         tab.page.keyboard.press(key)
     tab.says("Step 39,998, worked out")
     assert tab.page.get_by_test_id("stException").count() == 0
+
+
+def test_a_scene_that_comes_while_the_player_has_no_width_is_drawn_once_it_has(open_tab):
+    tab = open_tab("your_data")
+    hidden = tab.page.add_style_tag(content=".gd-plot { display: none !important }")
+    tab.redrawn(lambda: tab.press("Watch the descent"))
+    hidden.evaluate("style => style.remove()")
+    tab.page.wait_for_function(
+        "[...document.querySelectorAll('.gd-plot')].filter((plot) => plot.data).length === 3"
+    )
+    assert tab.page.evaluate("document.querySelector('.gd-plot').data.length") > 10
