@@ -17,6 +17,7 @@ from benchmarks.harness import Server
 
 LONGEST = 30  # seconds, after which an answer counts as dropped
 PICTURES = ("player", "floor")  # the components that draw one
+RERUN_WAITS = 0.12  # seconds at most, for the route's scene, as in player/after_picture.js
 FRAME = 1 / 60  # seconds; a drag asks for at most one scene in each
 
 
@@ -79,9 +80,12 @@ class Visitor:
         """Seconds to the new picture, by whichever way brings it first, and to the whole page."""
         eta = f"{random.uniform(0.02, 0.3):.8f}"  # typed, so that no cache has its run
         began = time.perf_counter()
-        scenes = [self.scene(eta, passing=False)] if self.source else []
-        *arrivals, page = await asyncio.gather(*scenes, self.timed(self._entering(eta)))
-        return min([*arrivals, self.drawn_at]) - began, page
+        scenes = [asyncio.ensure_future(self.scene(eta, passing=False))] if self.source else []
+        if scenes:
+            await asyncio.wait(scenes, timeout=RERUN_WAITS)
+        await self.timed(self._entering(eta))
+        page = time.perf_counter() - began
+        return min([*await asyncio.gather(*scenes), self.drawn_at]) - began, page
 
     async def drag(self, seconds: float) -> float:
         """Scenes a second. The slider goes to and fro over its range, from a random place."""

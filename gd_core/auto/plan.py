@@ -48,6 +48,7 @@ class Plan:
     beta: float = 0.9
     penalty: str = "none"
     strength: float | None = None  # 1, unless it is given
+    auto_steps: int = MAX_STEPS  # the most that auto may choose
 
     @property
     def batch_size(self) -> int | None:
@@ -126,7 +127,7 @@ class Plan:
 
     def affordable_epochs(self, problem: Problem) -> int:
         """The longest run that auto chooses: a few seconds' worth of rows."""
-        most = self.most_epochs(problem)
+        most = min(self.most_epochs(problem), self.auto_steps // self.batches(problem).per_epoch)
         if self._passes_over_rows(problem):
             most = min(most, MAX_ROWS_SEEN // (2 * problem.m * problem.d))
         return max(1, most)

@@ -43,7 +43,9 @@ export class Figure {
     this.zoomRanges = null;
     this.frame = 0;
     this.drawn = ""; // what was last drawn in full, as text to compare with
-    /** @type {string[]} In a drag, the points that each still trace was last given, as text. */
+    /** @type {any[]} The traces of that drawing. */
+    this.drawnTraces = [];
+    /** @type {any[]} The still ones that a drag has since given other points. */
     this.placed = [];
     this.drawnView = "";
     this.drawnRanges = "";
@@ -56,20 +58,17 @@ export class Figure {
   draw() {
     const { traces, layout } = this.spec;
     this.axesFrozen &&= !layout.scene && traces.length === drawnTraces(this.plot);
-    if (this.axesFrozen) {
-      this.drawn = "in part"; // equals no state, so the draw after the drag is a full one
-      return;
-    }
+    if (this.axesFrozen) return;
     const { clientWidth: width, clientHeight: height } = this.plot;
     const state = JSON.stringify(
       [traces, layout, this.style, this.zoomRanges, this.zooming, width, height, this.ranges],
-      arraysAsText,
+      asCompared,
     );
     if (!width) this.drawn = ""; // Plotly still has an older figure, whose points must not be moved
     if (state === this.drawn || !width) return;
     const first = !drawnTraces(this.plot);
     [this.drawn, this.drawnView, this.placed] = [state, this.spec.view, []];
-    this.drawnRanges = String(this.ranges);
+    [this.drawnTraces, this.drawnRanges] = [traces, String(this.ranges)];
     if (layout.scene) window.gdAllTraces?.();
     const figure = this.figure(width, height);
     if (layout.scene) figure.data = figure.data.filter(({ meta }) => !meta); // the overlay's
@@ -182,13 +181,15 @@ export class Figure {
 
   /** Whether a drag has moved a still trace since this was last asked. @param {number} index */
   hasMoved(index) {
-    const { x, y, fill, textfont } = this.spec.traces[index];
+    const trace = this.spec.traces[index];
     // The same bowl keeps its contours. The new ones are cut for axes that are not on the screen.
-    if ((fill || textfont) && this.spec.view === this.drawnView && !this.placed[index])
+    if ((trace.fill || trace.textfont) && this.spec.view === this.drawnView && !this.placed[index])
       return false;
-    const before = this.placed[index];
-    this.placed[index] = JSON.stringify([x, y], arraysAsText);
-    return before !== this.placed[index];
+    const before = this.placed[index] ?? this.drawnTraces[index];
+    if (same(before.x, trace.x) && same(before.y, trace.y)) return false;
+    this.placed[index] = trace;
+    this.drawn = "in part"; // equals no state, so the draw after the drag is a full one
+    return true;
   }
 }
 
@@ -229,7 +230,11 @@ export function wrapped(text, fit) {
     : `${text.slice(0, space)}<br>${text.slice(space + 1)}`;
 }
 
-/** Typed arrays as short text, to compare figures by. @param {string} _ @param {any} value */
-function arraysAsText(_, value) {
+/** @param {Numbers | undefined} a @param {Numbers} b */
+const same = (a, b) => a?.length === b.length && a.every((value, i) => Object.is(value, b[i]));
+
+/** Typed arrays as short text, and no `meta`, which only picks points. @param {string} key @param {any} value */
+function asCompared(key, value) {
+  if (key === "meta") return true;
   return ArrayBuffer.isView(value) ? new TextDecoder("latin1").decode(value) : value;
 }

@@ -1,6 +1,7 @@
 // Scenes come two ways: at once from the scene route, and later from a rerun. This asks the route,
 // and decides which scene is the newest. `gd_lab/server/scene_route.py` has the format.
 
+import { pictureIsDone } from "./after_picture.js";
 import { decode } from "./scene.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
@@ -141,6 +142,7 @@ export class Live {
     if (this.behind) this.fetch(null); // first, so that the server works while this one is drawn
     if (json) this.answered(ask, decode(json));
     else this.failed(ask);
+    if (!this.asking) pictureIsDone();
   }
 
   /** @param {Ask} ask @param {Scene} scene */

@@ -1,5 +1,6 @@
 // A slider with a box to type in. It tells the player of every move, and Streamlit of the last.
 
+import { afterPicture } from "./after_picture.js";
 import { element } from "./dom.js";
 
 /**
@@ -55,7 +56,7 @@ class LiveControl {
 
     this.box.oninput = () => (this.typing = true);
     this.box.addEventListener("keydown", ({ key }) => key === "Enter" && this.enter());
-    this.box.onblur = () => this.enter();
+    this.box.onblur = () => this.enter(); // the focusout that follows tells Streamlit at once
     this.slider.oninput = () => this.move();
     this.slider.addEventListener("keydown", () => (this.held = true));
     this.slider.onkeyup = this.slider.onblur = () => this.release();
@@ -137,7 +138,8 @@ class LiveControl {
     this.shown = { ...this.shown, ...change, answered: newId() };
     this.tell("commit", change.text);
     // State, unlike a trigger, is still there if Streamlit skips this message for a newer one.
-    this.setState("entry", { id: this.shown.answered, text: change.text });
+    const entry = { id: this.shown.answered, text: change.text };
+    afterPicture(() => this.setState("entry", entry));
   }
 
   /** @param {"move" | "commit" | "cancel"} phase @param {string} text */

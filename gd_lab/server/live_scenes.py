@@ -5,10 +5,12 @@
 
 import json
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from gd_core.auto.plan import MAX_STEPS
 from gd_lab.errors import InputError
+from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes.scene import digest, labelled
 from gd_lab.server import jobs
 from gd_lab.server.cache import MB, Cache
@@ -93,8 +95,17 @@ def answer(wanted: Wanted, visitor: Visitor | None, run_job: Runner = at_once) -
     for name, text in wanted.edits:
         settings = edited(settings, used, name, entered(name, text, shown))
         trail.append(key_of(settings))
-    bench = Workbench(run_job, visitor, Cache(32 * MB) if wanted.passing else None)
+    bench = Workbench(run_job, visitor)
+    if wanted.passing:
+        hurried = bool(shown and not settings["epochs"] and not _is_quick(shown))
+        bench = replace(bench, scratch=Cache(32 * MB), hurried=hurried)
     return labelled(encoded(wanted.view, bench, settings, wanted.look), trail=trail)
+
+
+def _is_quick(run: Experiment) -> bool:
+    """Whether even the longest such run is made in time for a drag: a straight line, scanned."""
+    problem = run.problem
+    return problem.d == 2 and problem.has_shortcut(run.batches, run.plan.linear, MAX_STEPS)
 
 
 def encoded(view: str, bench: Workbench, settings: Settings, look: int | None = None) -> bytes:
@@ -105,4 +116,5 @@ def encoded(view: str, bench: Workbench, settings: Settings, look: int | None = 
 
     # A lesson's race is read from its file, which a teacher may edit while the server runs.
     shared = is_public(settings) and view != "lesson_compare"
-    return (SCENES.get((view, settings.query, look), make) if shared else make()).scene
+    key = (view, settings.query, look, bench.hurried)
+    return (SCENES.get(key, make) if shared else make()).scene

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from gd_lab.files import Table
 
 SMALL = 200_000  # rows times columns that the server fits without a subprocess
+HURRIED_STEPS = 2000  # taken one by one, these leave time for 30 scenes a second
 FITTED_A_SECOND = 5_000_000  # rows times columns, roughly
 
 # Takes a job, what it is doing, a key for it, and its seconds if it is known to be long.
@@ -46,6 +47,7 @@ class Workbench:
     # If given, new results go here. A drag makes dozens a second, and in the lasting caches they
     # would push out other visitors' long runs.
     scratch: Cache | None = None
+    hurried: bool = False  # auto gives a new run at most HURRIED_STEPS
 
     def table(self, settings: Settings) -> "Table | None":
         """The visitor's file, the link's table or a class file. None for built-in data."""
@@ -81,9 +83,14 @@ class Workbench:
         data.check_cost(plan.cost)
         if plan.start and len(plan.start) != data.problem.d and straight != (len(plan.start) == 2):
             plan = replace(plan, start=None)  # it was set on a page with another model
-        advised = self._store(settings, RESULTS).find((identity(settings), (straight, plan, True)))
+        for advised in (True, advise):
+            key = (identity(settings), (straight, plan, advised))
+            if known := self._store(settings, RESULTS).find(key):
+                return Experiment(data, known)
+        if self.hurried:
+            plan = replace(plan, auto_steps=HURRIED_STEPS)
         job = partial(record, data.problem, plan, advise)
-        return Experiment(data, advised or self.cached(settings, (straight, plan, advise), job))
+        return Experiment(data, self.cached(settings, (straight, plan, advise), job))
 
     def closer(self, settings: Settings, run: Experiment, step: int | None) -> Experiment:
         """A run on these settings' data, with every step around this one, if one is given."""

@@ -202,7 +202,8 @@ _ROWS = (
 TABLE = {setting.name: setting for setting in _ROWS}
 LESSON_PROGRESS = ("stage", "guess", "attempt", "drawn", "best")
 # The settings that make up a Plan, each with its field there. Python keeps the word lambda.
-PLANNED = {{"strength": "lambda"}.get(entry.name, entry.name): entry.name for entry in fields(Plan)}
+_FIELDS = {{"strength": "lambda"}.get(entry.name, entry.name): entry.name for entry in fields(Plan)}
+PLANNED = {name: field for name, field in _FIELDS.items() if name in TABLE}
 
 
 def as_settings(planned: Mapping[str, Any]) -> dict[str, Any]:

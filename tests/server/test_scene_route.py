@@ -2,6 +2,7 @@ import asyncio
 import json
 import threading
 import time
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -46,6 +47,31 @@ def test_an_edit_gives_the_scene_of_the_link_that_says_it(view):
     linked = scene(view, query="epochs=20&scale=off&eta=0.05")
     assert edited["id"] == linked["id"] != scene(view, query="epochs=20&scale=off")["id"]
     assert edited["trail"][-1] == linked["trail"][0]
+
+
+def steps_in(shown):
+    return int(shown["readout"][0]["after"].removeprefix(" of ").replace(",", ""))
+
+
+@pytest.mark.parametrize(
+    ("view", "query", "edit"),
+    [
+        ("descend", "data=exam", ["eta", "0.001"]),
+        ("descend", "rule=adam", ["eta", "0.0001"]),
+        ("more_features", "data=curve&degree=10&penalty=ridge", ["lambda", "0.1"]),
+    ],
+)
+def test_a_drag_follows_a_slow_run_for_its_first_steps(view, query, edit):
+    wanted = live_scenes.Wanted(view, query, [edit], False, None, "")
+    whole = json.loads(live_scenes.answer(wanted, None, lambda job, *about: job()))
+    RESULTS._held.clear()
+    live_scenes.answer(replace(wanted, edits=[]), None, lambda job, *about: job())
+    assert steps_in(scene(view, query=query, set=[edit], passing=True)) <= 2000 < steps_in(whole)
+
+
+def test_a_drag_on_the_straight_line_shows_the_whole_run():
+    edit = [["eta", "0.002"]]
+    assert steps_in(scene(set=edit, passing=True)) == steps_in(scene(set=edit)) > 2000
 
 
 def test_a_links_table_is_fitted_and_not_kept_for_others():
