@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -15,12 +16,16 @@ from gd_lab.player import assets
 from gd_lab.server import jobs, memory, streamlit_internals, visitor_data
 
 FREE_EVERY = 5  # seconds between two looks for visitors who have left
+# numpy lets go of Python's lock in many small calls, and each time a scene must wait this long
+# for a rerun's thread to give it back. Python's own choice is 5 ms.
+THREAD_TURN = 0.0005  # seconds
 
 _log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    sys.setswitchinterval(THREAD_TURN)
     running = asyncio.gather(_logged(_warm_up), _free_departed_forever(), return_exceptions=True)
     streamlit_internals.open_browser()  # by now the port is settled, and listening
     yield
