@@ -120,7 +120,8 @@ def dragged(page: Page, what: str, round_trip: int) -> tuple[float, float]:
         panel = ("a point", "the start").index(what)
         box = page.locator(".gd-plot").nth(panel).bounding_box()
         assert box
-        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        # In the middle of the rows, the pointer would take the starting line and not a point.
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] * (0.25, 0.5)[panel]
         page.mouse.move(x, y)
         page.mouse.down()
         page.evaluate(WANDER, [panel, x, y])

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import product
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -37,10 +38,10 @@ FIRST_MOVE = """window.moved = new Promise((done) => {
 })"""
 
 
-def change(page: Page, eta: float) -> float:
-    """Milliseconds from Enter in the η box to the picture. The lab is playing all the while."""
+def change(page: Page, eta: float | None) -> float:
+    """Milliseconds from Enter in the η box to the picture, while it plays. None is auto."""
     box = page.locator(".st-key-eta input[type=text]")
-    box.fill(f"{eta:.6g}")
+    box.fill(f"{eta:.6g}" if eta else "")
     page.wait_for_timeout(200)
     page.evaluate(STOPWATCH, "keydown")
     box.press("Enter")
@@ -163,8 +164,11 @@ def course_files(browser: Browser, url: str, suffix: str) -> tuple[float, float]
     return median(uploads), median(others)
 
 
-def auto_on_two_classes(browser: Browser, url: str, rows: int) -> tuple[float, float]:
-    """Milliseconds from picking a file to auto's picture, and for a straight line's change."""
+def auto_on_two_classes(browser: Browser, url: str, rows: int, upload: bool) -> tuple[float, float]:
+    """Milliseconds to auto's picture, and for a straight line's change.
+
+    It is timed from picking the file, or else from emptying the η box once the file is there.
+    """
     descend, uploads, others = opened(browser, f"{url}?preset=batch"), [], []
     for fewer in range(5):  # a new table each time, so that no cache has its optimum
         finish(descend)
@@ -172,12 +176,13 @@ def auto_on_two_classes(browser: Browser, url: str, rows: int) -> tuple[float, f
         table = np.column_stack([data.x[:, 0], data.y])
         np.savetxt(text, table, "%.6g", ",", header="fare,survived", comments="")
         page = browser.new_page(viewport=SCREEN)
-        page.goto(f"{url}?data=file")
+        page.goto(f"{url}?data=file" + "&eta=1" * (not upload))
         picker = page.locator("[data-testid=stMain] input[type=file]")
         picker.wait_for(state="attached")
         page.evaluate(STOPWATCH, "change")
         picker.set_input_files({"name": "data.csv", "mimeType": "", "buffer": text.getvalue()})
-        uploads.append(page.evaluate("window.took"))
+        took = page.evaluate("window.took")
+        uploads.append(took if upload else change(page, None))
         page.context.close()
         others.append(change(descend, np.random.default_rng().uniform(0.02, 0.3)))
     descend.context.close()
@@ -227,9 +232,9 @@ def measure() -> Iterator[Result]:
             detail = f"{ours:.0f} ms; a change of η {usual:.0f} ms"
             yield Result(f"a course file drawn: {suffix}", ours / usual, "×", None, 3, detail)
 
-        for rows, target in ((891, 3), (100_000, 20)):
-            ours, usual = auto_on_two_classes(browser, lab, rows)
-            what = f"auto on {rows:,} rows of two classes, from the upload"
+        for (rows, target), upload in product(((891, 3), (100_000, 20)), (True, False)):
+            ours, usual = auto_on_two_classes(browser, lab, rows, upload)
+            what = f"auto on {rows:,} rows of two classes" + ", from the upload" * upload
             detail = f"{ours:.0f} ms; a straight line's change {usual:.0f} ms"
             yield Result(what, ours / usual, "×", None, target, detail)
 
