@@ -1,7 +1,7 @@
 // One Plotly figure: drawn in full when it changes, and otherwise only moved.
 
 import { Overlay } from "./overlay.js";
-import { drawnTraces, movePoints } from "./plotly_internals.js";
+import { drawnTraces, moveDots, movePoints } from "./plotly_internals.js";
 import { joined, NOTHING, pointsAt } from "./scene.js";
 
 /** @typedef {import("./scene.js").Numbers} Numbers */
@@ -164,7 +164,7 @@ export class Figure {
     if (!this.axesFrozen && this.drawnRanges !== String(this.ranges)) this.draw();
     const every = [...this.spec.traces.entries()];
     const moved = every.filter(([i, trace]) =>
-      trace.meta ? all || !trace.meta.whole : this.axesFrozen && this.hasMoved(i),
+      trace.meta ? all || !trace.meta.whole : this.axesFrozen && this.place(i),
     );
     // Redrawn traces are put on top, where new contours would hide the marks that stand still.
     const moving = moved.some(([, trace]) => trace.fill && !trace.meta) ? every : moved;
@@ -179,8 +179,8 @@ export class Figure {
     );
   }
 
-  /** Whether a drag has moved a still trace since this was last asked. @param {number} index */
-  hasMoved(index) {
+  /** Follow a still trace that a drag has moved. True if it must be redrawn for that. @param {number} index */
+  place(index) {
     const trace = this.spec.traces[index];
     // The same bowl keeps its contours. The new ones are cut for axes that are not on the screen.
     if ((trace.fill || trace.textfont) && this.spec.view === this.drawnView && !this.placed[index])
@@ -189,7 +189,9 @@ export class Figure {
     if (same(before.x, trace.x) && same(before.y, trace.y)) return false;
     this.placed[index] = trace;
     this.drawn = "in part"; // equals no state, so the draw after the drag is a full one
-    return true;
+    if (trace.mode !== "markers" || trace.x.length !== before.x.length) return true;
+    moveDots(this.plot, index, [trace.x, trace.y]);
+    return false;
   }
 }
 

@@ -56,6 +56,20 @@ export function seenPoint(plot, point) {
 }
 
 /**
+ * Move those dots of a trace that are now elsewhere. The renderer would style them all again.
+ * @param {any} plot @param {number} index @param {Numbers[]} columns As many points as it has.
+ */
+export function moveDots(plot, index, [x, y]) {
+  const { xaxis, yaxis } = plot._fullLayout;
+  for (const dot of plot.querySelectorAll(`.trace${plot.calcdata[index][0].trace.uid} .point`)) {
+    const point = dot.__data__;
+    if (point.x === x[point.i] && point.y === y[point.i]) continue;
+    [point.x, point.y] = [x[point.i], y[point.i]];
+    dot.setAttribute("transform", `translate(${xaxis.c2p(point.x)},${yaxis.c2p(point.y)})`);
+  }
+}
+
+/**
  * Give some traces of a flat figure new points, and redraw only those.
  *
  * `Plotly.animate` checks and recomputes the whole figure before it calls the scatter renderer,
