@@ -8,7 +8,7 @@
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -20,9 +20,9 @@ from gd_core.arrays import Floats
 from gd_lab.errors import InputError
 from gd_lab.feature import Kind
 from gd_lab.files.cells import DATE, MISSING, NUMBER, TIME, WORD, Cells
-from gd_lab.files.grid import Mask, as_numpy, only
+from gd_lab.files.grid import as_numpy
 from gd_lab.files.numbers import CURRENCY
-from gd_lab.files.respellings import NAMES_A_DATE, NO_YEAR, Respelling, respelling
+from gd_lab.files.respellings import NAMES_A_DATE, NO_YEAR, Respelling
 
 CHOICES = {"decimal": ("point", "comma"), "dates": ("day-first", "month-first")}
 KINDS: dict[int, Kind] = {NUMBER: "number", DATE: "date", TIME: "time"}
@@ -125,17 +125,29 @@ class Column:
             which = "Is the decimal mark a point or a comma?"
         return Ambiguous(f"In “{self.name}”, {example} can be read in two ways. {which}", choices)
 
+    def notes(self) -> Iterator[str]:
+        """What was guessed about its cells."""
+        if self.spelling.note:
+            yield self.spelling.note
+        if self.origin:
+            yield "the numbers are a spreadsheet's dates"
+        if self.kind == "date" and re.match(r"\d\d?\D\d\d?\D\d\d\b", self.cells.text[0].as_py()):
+            yield "the last two digits of a date are its year"
+        if self.kind == "time":
+            yield "a time counts in its first field: 1:30 is 1.5"
+        if self.choice and not self.proven and (question := self.question()):
+            for label, answer in question.choices.items():
+                if self.choice in answer.values():
+                    yield f"{label}, unless you choose otherwise"
 
-def typed(column: Column, data: Mask) -> Column:
-    """The column with its kind, and with the reading that its own data proves."""
-    cells = column.cells[data]
-    if spelling := respelling(column.name, cells):
-        column = replace(column, spelling=spelling, cells=spelling.parse(column.cells.text))
-        cells = column.cells[data]
+
+def typed(column: Column) -> Column:
+    """The column with its kind, and with the reading that its own cells prove."""
+    cells = column.cells
     counts = {kind: np.count_nonzero(cells.kinds == kind) for kind in (*KINDS, WORD)}
     commonest = max(counts, key=counts.__getitem__)
     if commonest == WORD:
-        return _textual(column, data)
+        return _textual(column)
     column = replace(column, kind=KINDS[commonest])
 
     own = cells.kinds == commonest
@@ -144,26 +156,26 @@ def typed(column: Column, data: Mask) -> Column:
     if sum(proofs) == 1:
         column = replace(column, choice=CHOICES[column.setting][proofs.index(True)], proven=True)
     is_date = column.kind == "date" or NAMES_A_DATE.fullmatch(column.name)
-    return _with_calendar(column, data) if is_date else column
+    return _with_calendar(column) if is_date else column
 
 
-def _with_calendar(column: Column, data: Mask) -> Column:
+def _with_calendar(column: Column) -> Column:
     """A spreadsheet's count of days is dates, and two-digit years make one run."""
-    values = column.guess()[data]
+    values = column.guess()
     values = values[np.isfinite(values)]
     if len(values) and column.kind == "number":
         if 30_000 <= values.min() <= values.max() <= 60_000:
             return replace(column, kind="date", origin=_SERIAL_OF_1970, choice="day-first")
     elif len(values) and column.kind == "date" and 0.98 < np.ptp(values) / _CENTURY < 1:
         days = np.unique(values)  # they may run across the break in two-digit years
-        short = not re.search(r"\d{4}", column.cells.text[int(data.argmax())].as_py())
+        short = not re.search(r"\d{4}", column.cells.text[0].as_py())
         if short and np.diff(days).max() > 0.1 * _CENTURY:
             return replace(column, latest=days[np.diff(days).argmax()] + 366)
     return column
 
 
-def _textual(column: Column, data: Mask) -> Column:
-    words = only(column.words(), data).drop_null()
+def _textual(column: Column) -> Column:
+    words = column.words().drop_null()
     count = len(words.unique())
     holds = f"holds text, such as “{words[0].as_py()[:40]}”,"
     if column.spelling is NO_YEAR:
@@ -179,7 +191,7 @@ def _textual(column: Column, data: Mask) -> Column:
     return replace(column, why_not=why_not)
 
 
-def settled(columns: Sequence[Column], data: Mask, separator: str | None) -> list[Column]:
+def settled(columns: Sequence[Column], separator: str | None) -> list[Column]:
     """Give each column that proves no reading the one that the file speaks for, if it does."""
     # The points of a sheet's number cells are ours, and say nothing of its text.
     shown = {column.choice for column in columns if column.proven} - {not separator and "point"}
@@ -189,15 +201,15 @@ def settled(columns: Sequence[Column], data: Mask, separator: str | None) -> lis
             others = [choice for choice in CHOICES[column.setting] if choice in shown]
             choice = others[0] if len(others) == 1 else None
             if column.kind == "number" and not choice:
-                choice = _likely_mark(column.cells, data, separator == ";" or bool(others))
+                choice = _likely_mark(column.cells, separator == ";" or bool(others))
             column = replace(column, choice=choice)
         result.append(column)
     return result
 
 
-def _likely_mark(cells: Cells, data: Mask, commas_likely: bool) -> str | None:
+def _likely_mark(cells: Cells, commas_likely: bool) -> str | None:
     """For numbers such as 1,395 or 1.395, of which either reading is possible."""
-    first, second = np.abs(only(cells.first, data)), np.abs(only(cells.second, data))
+    first, second = np.abs(cells.first), np.abs(cells.second)
     is_open = (first < second) | (first > second)
     if not is_open.any():
         return None if commas_likely else "point"
@@ -205,7 +217,7 @@ def _likely_mark(cells: Cells, data: Mask, commas_likely: bool) -> str | None:
     small, whole = np.minimum(first, second)[is_open], first[first == second]
     if len(whole) and np.median(whole) > max(99, 10 * np.median(small)):
         return "comma" if dotted else "point"
-    money = re.search(CURRENCY, only(cells.text, data)[int(is_open.argmax())].as_py())
+    money = re.search(CURRENCY, cells.text[int(is_open.argmax())].as_py())
     round_sums = small.min() >= 10 and (np.rint(small * 1000) % 100 == 0).all()
     doubtful = commas_likely or money or round_sums or whole.max(initial=0) > 10 * small.max()
     return "point" if dotted and not doubtful else None

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -35,9 +34,7 @@ def as_numpy(array: pa.Array) -> np.ndarray:
     return values
 
 
-def only(array: Any, rows: Mask) -> Any:
-    """Some rows of a numpy or Arrow array, without a copy if they are one run."""
-    start, count = int(rows.argmax()), np.count_nonzero(rows)
-    if rows[start : start + count].all():
-        return array[start : start + count]
-    return array[rows] if isinstance(array, np.ndarray) else array.filter(rows)
+def as_run(rows: Mask) -> Mask | slice:
+    """A slice if the rows are one run, since that takes them without a copy."""
+    start, count = int(rows.argmax()), int(np.count_nonzero(rows))
+    return slice(start, start + count) if rows[start : start + count].all() else rows

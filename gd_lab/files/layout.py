@@ -9,7 +9,7 @@
 Every row with figures that these rules leave out is listed, so that it can be put back.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +18,7 @@ import pyarrow.compute as pc
 from gd_core.arrays import Floats, Ints
 from gd_lab.files.cells import EMPTY, MISSING, NUMBER, WORD, Cells
 from gd_lab.files.grid import Grid, Mask, as_numpy
+from gd_lab.files.separators import SEPARATORS
 
 _TALLEST_HEADER = 6
 _SAMPLE = 200  # records, to tell what a column usually holds
@@ -27,11 +28,10 @@ _MOST_HEADINGS = 2_000
 @dataclass(frozen=True)
 class Layout:
     header: list[int]
-    start: int
-    stop: int
     data: Mask
     left_out: dict[str, Mask]  # by reason
-    blank: Mask
+    lines: int  # that are not empty, from the first row of the table to its last
+    notes: list[str]
 
 
 class Rows:
@@ -117,7 +117,25 @@ def find_layout(grid: Grid, cells: Sequence[Cells]) -> Layout | None:
         "a heading inside the table": inside & (repeats | rows.lone) & ~rows.commented,
     }
     data = inside & ~np.any(list(left_out.values()), axis=0)
-    return Layout(header, start, stop, data, left_out, rows.filled == 0)
+    notes = [*_notes(rows, header, start, stop)]
+    return Layout(header, data, left_out, int(np.count_nonzero(inside)), notes)
+
+
+def _notes(rows: Rows, header: list[int], start: int, stop: int) -> Iterator[str]:
+    def lines(count: int | np.integer) -> str:
+        return "1 line" if count == 1 else f"{count:,} lines"
+
+    top = header[0] if header else start
+    if rows.grid.separator:
+        yield f"Cells are separated by {SEPARATORS[rows.grid.separator]}."
+    if above := np.count_nonzero(rows.filled[:top]):
+        yield f"Left out above the table: {lines(above)}."
+    if not header:
+        yield "There is no header, so the columns are numbered from 0."
+    elif len(header) > 1:
+        yield f"Rows {top + 1} to {header[-1] + 1} are the header."
+    if below := np.count_nonzero(rows.filled[stop:]):
+        yield f"Left out below the table, after row {stop}: {lines(below)}."
 
 
 def _is_years(rows: Rows, row: int) -> bool:

@@ -52,13 +52,14 @@ def _sheet_called(workbook: Workbook, name: str) -> str:
 
 
 def _sheet(workbook: Workbook, name: str, turn: bool) -> Table:
-    return replace(tabulate(workbook.grid(name), turn), sheets=workbook.sheets, sheet=name)
+    return replace(tabulate(workbook.grid(name), turn), sheets=(*workbook.sheets,), sheet=name)
 
 
 def _best_sheet(workbook: Workbook, turn: bool) -> Table:
-    """The first that can be fitted, unless it is tiny beside a later one."""
+    """The first visible one that can be fitted, unless it is tiny beside a later one."""
     tables, faults = [], []
-    for name in workbook.sheets:
+    hidden = [name for name, is_visible in workbook.sheets.items() if not is_visible]
+    for name in (name for name in workbook.sheets if name not in hidden):
         try:
             table = _sheet(workbook, name, turn)
             with suppress(Ambiguous):
@@ -70,6 +71,8 @@ def _best_sheet(workbook: Workbook, turn: bool) -> Table:
         if table.rows >= _SURELY_DATA:
             break
     if not tables:
-        raise InputError(f"No sheet of the workbook can be fitted.{''.join(faults[:2])}")
+        unread = [f" “{name}” is hidden: unhide it, or name it with `sheet`." for name in hidden]
+        causes = "".join(faults[:2] + unread[:2])
+        raise InputError(f"No sheet of the workbook can be fitted.{causes}")
     most = max(table.rows for table in tables)
     return next(table for table in tables if table.rows >= max(most / 4, min(most, 3)))

@@ -8,7 +8,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -32,8 +32,7 @@ class Respelling:
         respelled = text
         for pattern, replacement in self.steps:
             respelled = pc.replace_substring_regex(respelled, rf"^\s*{pattern}\s*$", replacement)
-        cells = parse(respelled)
-        return Cells(text, cells.kinds, cells.first, cells.second)
+        return replace(parse(respelled), text=text)
 
 
 _DAYS = Respelling(((r"(\d{4})(\d\d)(\d\d)", r"\1-\2-\3"),), "20210325 is a date")
@@ -50,26 +49,23 @@ _MINUTES = Respelling(((r"(\d+:\d\d(?:\.\d+)?)", r"0:\1"),), "59:30 is minutes a
 NO_YEAR = Respelling(((r"(\pL+\.?[-/]\d\d)", r"\1 of no year"),), "Jan-30 is a day with no year")
 
 
-def without_unit(text: pa.Array) -> tuple[Respelling, Cells]:
+def without_unit(cells: Cells) -> tuple[Respelling, Cells]:
     """The cells of a column, less a unit that most of its numbers are written with."""
-    cells = parse(text)
-    step = len(text) // _SAMPLE + 1
+    step = len(cells.text) // _SAMPLE + 1
     kinds = cells.kinds[::step]
-    words = text.take(step * np.flatnonzero(kinds == WORD)).to_pylist()
-    units = Counter(
-        match[1].strip() for word in words if (match := WITH_UNIT.fullmatch(word.strip()))
-    )
+    words = (cells.text[step * at].as_py().strip() for at in np.flatnonzero(kinds == WORD))
+    units = Counter(match[1].strip() for word in words if (match := WITH_UNIT.fullmatch(word)))
     for unit, count in units.most_common(1):
         if count > max(1, (units.total() + np.count_nonzero(kinds == NUMBER)) / 2):
             spelling = Respelling(((rf"(.*\d)\s?\Q{unit}\E", r"\1"),), unit=unit)
-            return spelling, spelling.parse(text)
+            return spelling, spelling.parse(cells.text)
     return Respelling(), cells
 
 
 def respelling(name: str, cells: Cells) -> Respelling | None:
     """The other way to read the cells of a column, if their run speaks for one."""
-    top = np.flatnonzero(cells.kinds[:_SAMPLE] >= NUMBER)
-    text = pc.unique(pc.utf8_trim_whitespace(cells.text.take(top)))
+    top = cells.text[:_SAMPLE].filter(cells.kinds[:_SAMPLE] >= NUMBER)
+    text = pc.utf8_trim_whitespace(top).unique()
     written: list[str] = text.to_pylist()
 
     def all_like(pattern: str) -> bool:

@@ -18,7 +18,6 @@ import pyarrow.compute as pc
 from gd_core.arrays import Floats, Ints
 from gd_lab.files.cells import WORD
 from gd_lab.files.columns import Column
-from gd_lab.files.grid import as_numpy
 
 _TOTAL = (
     r"(grand |sub-? ?)?(totals?|totale|totaal|totaux)|sum|summe|gesamt|insgesamt|suma|soma|somme"
@@ -49,12 +48,12 @@ class Summaries:
     unproven: list[int] = field(default_factory=list)  # labelled, but the figures say otherwise
 
 
-def find_summaries(columns: Sequence[Column], numeric: Sequence[Floats], rows: Ints) -> Summaries:
-    """`rows` are the indices of the data among the cells, and `numeric` its columns of numbers."""
-    found, count = Summaries(), len(rows)
+def find_summaries(columns: Sequence[Column]) -> Summaries:
+    found, count = Summaries(), len(columns[0].cells.text)
+    numeric = [column.guess() for column in columns if column.kind == "number"]
     if not numeric or count < 3:
         return found
-    labels = _labels(columns, rows)
+    labels = _labels(columns, count)
     has_names = not all(column.has_values for column in columns)
     last = next((at for at in reversed(range(count)) if at not in labels), 0)
     ends = {0, *range(max(last, count - _FOOT), count)}
@@ -86,18 +85,18 @@ def find_summaries(columns: Sequence[Column], numeric: Sequence[Floats], rows: I
     return found
 
 
-def _labels(columns: Sequence[Column], rows: Ints) -> dict[int, str]:
+def _labels(columns: Sequence[Column], count: int) -> dict[int, str]:
     """The rows that are called a summary. Labels that fill a column, as Q1 to Q4 may, are names."""
     found: dict[int, str] = {}
     for column in columns:
-        if not (column.cells.kinds[rows[0] :] == WORD).any():
+        if WORD not in column.cells.kinds:
             continue
         text = column.cells.text.dictionary_encode()
-        for pattern, most in ((_TOTAL, len(rows)), ("|".join(_STATISTICS), _SHORT)):
-            hits = as_numpy(pc.match_substring_regex(text.dictionary, _LABEL.format(pattern)))
-            places = np.flatnonzero(hits[as_numpy(text.indices)[rows]] if hits.any() else [])
-            if len(places) <= min(most, len(rows) / 2):
-                found |= zip(places.tolist(), text.take(rows[places]).to_pylist(), strict=True)
+        for pattern, most in ((_TOTAL, count), ("|".join(_STATISTICS), _SHORT)):
+            hits = pc.match_substring_regex(text.dictionary, _LABEL.format(pattern))
+            places = pc.indices_nonzero(hits.take(text.indices))
+            if len(places) <= min(most, count / 2):
+                found |= zip(places.to_pylist(), text.take(places).to_pylist(), strict=True)
     return found
 
 

@@ -3,97 +3,115 @@
 1. A header that is short of names lacks its first ones, as R writes it.
 2. Two long rows, each after its name, are two columns.
 3. Numbers among more words, under no names, are prose.
-4. The user is asked about a first row that may only number the columns, and about commas that may
-   be decimal marks.
+4. The user is asked about a first row that may only number the columns or give the table's size,
+   and about commas that may be decimal marks.
 """
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
 
-from gd_core.arrays import Floats
 from gd_lab.errors import InputError
-from gd_lab.files.cells import NUMBER, WORD, Cells, is_value
+from gd_lab.files.cells import EMPTY, NUMBER, WORD, Cells, is_value, meaning_of, parse
 from gd_lab.files.columns import Column, missing_codes, settled, typed
 from gd_lab.files.defaults import flaws
-from gd_lab.files.grid import Grid, Mask, only
+from gd_lab.files.grid import Grid, as_run
 from gd_lab.files.headers import name_columns, without_comment_sign
 from gd_lab.files.layout import Layout, find_layout
 from gd_lab.files.limits import MARGIN, check_rows, check_size
-from gd_lab.files.notes import column_notes, layout_notes
-from gd_lab.files.respellings import Respelling, without_unit
+from gd_lab.files.respellings import Respelling, respelling, without_unit
 from gd_lab.files.summaries import find_summaries
 from gd_lab.files.table import Table
 
 _NO_TABLE = "No table of numbers was found. A fit needs two columns of numbers."
+_SAMPLE = 1_000  # rows
 _MISSING_CODE = re.compile(r"(?<![\d.])-99+(?:\.[09]+)?(?!\.?\d)")
 
 
 def tabulate(grid: Grid, turn: bool = False) -> Table:
-    parsed = [without_unit(text) for text in grid.columns]
+    meaning = cache(meaning_of)
+    parsed = [without_unit(parse(text, meaning)) for text in grid.columns]
     cells = [column for _, column in parsed]
     layout = find_layout(grid, cells) if cells else None
     if not layout or not layout.data.any():
         raise InputError(_NO_TABLE)
-    check_rows(int(np.count_nonzero(layout.data)))
+    numbers = np.flatnonzero(layout.data) + 1
+    check_rows(len(numbers))
     if turn or _runs_across(cells, layout):
         return _turned(grid, layout)
 
-    # The table holds the data, and the rows that a guess left out of it.
-    held = np.any([layout.data, *layout.left_out.values()], axis=0)
-    numbers, data = np.flatnonzero(held) + 1, layout.data[held]
-    columns = _columns(grid, parsed, layout, held)
+    # Every guess is made on the data alone.
+    columns, whole = _columns(grid, parsed, layout)
     if not any(column.has_values for column in columns) or _is_prose(grid, layout, columns):
         raise InputError(_NO_TABLE)
-
-    left_out = {why: np.flatnonzero(rows) + 1 for why, rows in layout.left_out.items()}
-    guesses = {each: only(each.guess(), data) for each in columns if each.has_values}
-    numeric = [values for each, values in guesses.items() if each.kind == "number"]
-    summaries = find_summaries(columns, numeric, np.flatnonzero(data))
-    data_numbers = only(numbers, data)
-    if 0 < len(summaries.certain) < len(data_numbers):
-        guesses = {each: np.delete(values, summaries.certain) for each, values in guesses.items()}
-        left_out["a total or other summary"] = data_numbers[summaries.certain]
-    doubtful = dict.fromkeys(data_numbers[summaries.doubtful].tolist(), "a summary")
-    if _numbers_its_columns(grid.row(data_numbers[0] - 1), numeric, bool(layout.header)):
-        doubtful[int(data_numbers[0])] = "a heading"
-    declared = _declared_codes(grid, layout)
-    columns = [_judged(each, guesses.get(each), declared, bool(layout.header)) for each in columns]
-    notes = [*layout_notes(grid, layout), *column_notes(columns)]
-    for row in data_numbers[summaries.unproven[-3:]]:
-        notes.append(f"Row {row} is named like a summary, but its figures are none, so it is data.")
+    summaries, declared = find_summaries(columns), _declared_codes(grid, numbers[0] - 1)
+    totals = summaries.certain if len(summaries.certain) < len(numbers) else []
+    columns = [_judged(each, totals, declared, bool(layout.header)) for each in columns]
+    doubtful = dict.fromkeys(numbers[summaries.doubtful].tolist(), "a summary")
+    if doubt := _doubt_about_first_row(columns, bool(layout.header)):
+        doubtful[int(numbers[0])] = doubt
     one_column = grid.separator == "," and not layout.header and _maybe_one_column(columns)
-    left_out = {why: rows for why, rows in left_out.items() if len(rows)}
-    return Table(tuple(columns), numbers, left_out, doubtful, one_column, tuple(notes))
+    notes = layout.notes + [f"In “{c.name}”, {note}." for c in columns for note in c.notes()]
+    for row in numbers[summaries.unproven[-3:]]:
+        notes.append(f"Row {row} is named like a summary, but its figures are none, so it is data.")
+
+    # The table also holds the rows that a guess left out, so that they can be put back.
+    left_out = {why: np.flatnonzero(rows) + 1 for why, rows in layout.left_out.items()}
+    left_out["a total or other summary"] = numbers[totals]
+    held = as_run(np.any([layout.data, *layout.left_out.values()], axis=0))
+    return Table(
+        columns=tuple(replace(each, cells=whole[each.position][held]) for each in columns),
+        row_numbers=np.arange(1, len(layout.data) + 1)[held],
+        left_out={why: rows for why, rows in left_out.items() if len(rows)},
+        doubtful=doubtful,
+        maybe_one_column=one_column,
+        notes=tuple(notes),
+    )
 
 
 def _columns(
-    grid: Grid, parsed: Sequence[tuple[Respelling, Cells]], layout: Layout, held: Mask
-) -> list[Column]:
-    """Those that hold any data, each with its name, its kind and its reading."""
-    spellings, cells = zip(*parsed, strict=True)
-    positions = [at for at, each in enumerate(cells) if only(each.kinds, layout.data).any()]
-    written = _header(grid, cells, layout)
+    grid: Grid, parsed: Sequence[tuple[Respelling, Cells]], layout: Layout
+) -> tuple[list[Column], list[Cells]]:
+    """The data of each column that has any, and the grid's cells as those columns spell them."""
+    data, whole = as_run(layout.data), [cells for _, cells in parsed]
+    positions = [at for at, each in enumerate(whole) if each.kinds[data].any()]
+    written = _header(grid, whole, layout)
     header = [without_comment_sign(row) for row in written]
-    columns, data = [], layout.data[held]
+    columns = []
     for name, at in zip(name_columns(header, positions), positions, strict=True):
         labels = tuple(dict.fromkeys(row[at] for row in header + written if row[at]))
-        columns.append(typed(Column(name, at, labels, cells[at][held], spellings[at]), data))
-    return settled(columns, data, grid.separator)
+        spelling, cells = parsed[at][0], whole[at][data]
+        if other := respelling(name, cells):
+            whole[at] = other.parse(whole[at].text)
+            spelling, cells = other, whole[at][data]
+        columns.append(typed(Column(name, at, labels, cells, spelling)))
+    return settled(columns, grid.separator), whole
 
 
-def _numbers_its_columns(first: list[str], numeric: Sequence[Floats], has_header: bool) -> bool:
-    """Whether a first row of 0, 1, 2 or (1), (2), (3) is unlike the rest, and may be a heading."""
-    top = np.abs([values[0] for values in numeric if np.isfinite(values[0])])
-    if len(top) < 2 or top[0] > 1 or (np.diff(top) != 1).any() or len(numeric[0]) < 4:
-        return False
-    rest = np.array([values[1:MARGIN] for values in numeric if np.isfinite(values[0])])
+def _doubt_about_first_row(columns: Sequence[Column], has_header: bool) -> str | None:
+    """What it may be instead of data: the table's size, as `5,3`, or a heading, as `0,1,2`."""
+    numeric = [each.guess()[:_SAMPLE] for each in columns if each.kind == "number"]
+    figures = np.array([values for values in numeric if np.isfinite(values[0])])
+    below = len(columns[0].cells.text) - 1
+    if len(figures) < 2 or below < 3:
+        return None
+    top, rest = np.abs(figures[:, 0]), figures[:, 1:]
+    if not has_header and len(top) == 2 and not (top % 1).any():
+        # Its count of the columns may leave out y, and a file may have lost rows since.
+        counts_columns = bool({len(columns), len(columns) - 1} & set(top))
+        is_short = columns[-1].cells.kinds[0] == EMPTY and columns[-1].cells.kinds[1:].all()
+        if sum([below in top, counts_columns, is_short]) > 1:
+            return "the table's size"
+    if top[0] > 1 or (np.diff(top) != 1).any():
+        return None
+    first = [column.cells.text[0].as_py().strip() for column in columns]
     is_far = rest.min(axis=1) > np.maximum(30, 3 * np.ptp(rest, axis=1))
     is_odd = not has_header and (not first[0] or (rest % 1 > 0).any(axis=1).all())
-    return bool("(2)" in first or is_far.any() or is_odd)
+    return "a heading" if "(2)" in first or is_far.any() or is_odd else None
 
 
 def _runs_across(cells: Sequence[Cells], layout: Layout) -> bool:
@@ -140,8 +158,7 @@ def _is_prose(grid: Grid, layout: Layout, columns: Sequence[Column]) -> bool:
     cells = [cell for at in np.flatnonzero(layout.data)[:20] for cell in grid.row(at) if cell]
     words = len(re.findall(r"[^\W\d]{2,}", " ".join(cells)))
     in_sentences = grid.separator == " " or any(re.search(r"[a-z]{4}[.!?]$", c) for c in cells)
-    lines = np.count_nonzero(~layout.blank[layout.start : layout.stop])
-    is_ragged = 2 * np.count_nonzero(layout.data) < lines
+    is_ragged = 2 * np.count_nonzero(layout.data) < layout.lines
     return bool(is_ragged or (in_sentences and words > sum(map(is_value, cells))))
 
 
@@ -149,7 +166,7 @@ def _maybe_one_column(columns: Sequence[Column]) -> bool:
     """2,5 over 4,1 may be a column of decimals. 1,2 over 2,4 over 3,6 counts its rows."""
     if len(columns) != 2:
         return False
-    left, right = (column.cells.text[:MARGIN].to_pylist() for column in columns)
+    left, right = (column.cells.text[:_SAMPLE].to_pylist() for column in columns)
     if not all(re.fullmatch(r"-?\d+,\d\d?", f"{a},{b}") for a, b in zip(left, right, strict=True)):
         return False
     steps = np.diff([int(cell[:18]) for cell in left])
@@ -159,18 +176,17 @@ def _maybe_one_column(columns: Sequence[Column]) -> bool:
     )
 
 
-def _declared_codes(grid: Grid, layout: Layout) -> set[float]:
+def _declared_codes(grid: Grid, start: int) -> set[float]:
     """Weather records say, above the table, that a number such as -999 stands for none."""
-    above = (column[: min(layout.start, MARGIN)].to_pylist() for column in grid.columns[:20])
+    above = (column[: min(start, MARGIN)].to_pylist() for column in grid.columns[:20])
     lines = (" ".join(cells) for cells in zip(*above, strict=True))
     lines = (line for line in lines if "missing" in line.lower())
     return {float(code) for line in lines for code in _MISSING_CODE.findall(line)}
 
 
-def _judged(
-    column: Column, values: Floats | None, declared: set[float], has_header: bool
-) -> Column:
-    if values is None:
+def _judged(column: Column, totals: list[int], declared: set[float], has_header: bool) -> Column:
+    if not column.has_values:
         return column
+    values = np.delete(column.guess(), totals) if totals else column.guess()
     codes = missing_codes(values, declared) if column.kind == "number" else ()
     return replace(column, codes=codes, flaws=flaws(column, values, has_header))

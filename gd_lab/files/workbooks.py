@@ -12,7 +12,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 import xlrd
-from python_calamine import CalamineWorkbook, SheetTypeEnum
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from gd_lab.errors import InputError
 from gd_lab.files.extents import LOCKED, check_span, check_zip
@@ -31,7 +31,7 @@ _LONGEST_DURATION = dt.timedelta(days=59)
 
 @dataclass(frozen=True)
 class Workbook:
-    sheets: tuple[str, ...]
+    sheets: dict[str, bool]  # a name -> whether that sheet is visible
     rows: Callable[[str], Sequence[Sequence[object]]]
 
     def grid(self, sheet: str) -> Grid:
@@ -102,7 +102,7 @@ def _with_calamine(data: bytes) -> Workbook:
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         return sheet.to_python(skip_empty_area=False, preserve_errors=True)
 
-    return Workbook(tuple(sheet.name for sheet in sheets), rows)
+    return Workbook({each.name: each.visible == SheetVisibleEnum.Visible for each in sheets}, rows)
 
 
 def _with_xlrd(data: bytes) -> Workbook:
@@ -121,4 +121,4 @@ def _with_xlrd(data: bytes) -> Workbook:
         check_span(sheet.nrows * sheet.ncols)
         return [[*map(value, sheet.row_types(i), sheet.row_values(i))] for i in range(sheet.nrows)]
 
-    return Workbook(tuple(book.sheet_names()), rows)
+    return Workbook({sheet.name: not sheet.visibility for sheet in book.sheets()}, rows)

@@ -3,7 +3,7 @@
 import pytest
 
 from gd_lab.files import Ambiguous, select
-from tests.files.samples import CLEAN, POINTS, body, each, names, points, table_of
+from tests.files.samples import CLEAN, POINTS, body, each, names, points, table_of, xlsx
 
 LINES = body().splitlines(keepends=True)
 TOP, BOTTOM = "".join(LINES[:2]), "".join(LINES[2:])
@@ -231,3 +231,24 @@ def test_a_code_that_the_file_declares_missing_is_missing(line):
 def test_a_first_row_with_a_label_and_no_values_is_a_row_of_the_table():
     table = table_of("who,hours,score\nZoe,NA,NA\n" + body("{who},{x},{y}"))
     assert table.row_numbers.tolist() == [2, 3, 4, 5, 6, 7]
+
+
+@each(
+    over_wider_rows="5,3\n" + body("{x},{y},{i}.5"),
+    columns_first="3,5\n" + body("{x},{y},{i}.5"),
+    as_wide_as_the_rows="5,2\n" + body(),
+    y_not_counted="5,2\n" + body("{x},{y},{i}.5"),
+    rows_lost_since="150,3\n" + body("{x},{y},{i}.5"),
+    spaced="5 2\n" + body("{x} {y}"),
+    in_a_sheet=xlsx(Data=[(5, 3), *((x, y, 0.5) for x, y in POINTS)]),
+)
+def test_a_line_that_may_give_the_size_of_the_table_raises_the_question(file):
+    with pytest.raises(Ambiguous, match="Row 1 looks like the table's size"):
+        points(file, "0", "1")
+    assert points(file, "0", "1", skip=[1]) == POINTS
+    assert len(points(file, "0", "1", keep=[1])) == 6
+
+
+@each(other_numbers="5,40\n" + body(), under_a_header="hours,score\n5,2\n" + body())
+def test_a_first_row_that_gives_no_size_is_data(file):
+    assert points(file, "0", "1")[1:] == POINTS

@@ -14,9 +14,11 @@ from tests.files.samples import (
     points,
     saved,
     table_of,
+    unzipped,
     xls,
     xlsx,
     xlsx_book,
+    zipped,
 )
 
 formats = pytest.mark.parametrize("write", [xlsx, xls, ods])
@@ -113,3 +115,36 @@ def test_a_far_cell_that_is_only_coloured_does_no_harm():
     book = xlsx_book(Data=ROWS)
     book["Data"]["XFD1048576"].number_format = "0.00"
     assert points(saved(book)) == POINTS
+
+
+def hidden_in_xlsx(**sheets):
+    book = xlsx_book(**sheets)
+    book["Old"].sheet_state = "hidden"
+    return saved(book)
+
+
+def hidden_in_xls(**sheets):
+    file = bytearray(xls(**sheets))
+    file[file.index(b"\x03\x00Old") - 2] = 1  # the sheet's visibility, just before its name
+    return bytes(file)
+
+
+def hidden_in_ods(**sheets):
+    members = unzipped(ods(**sheets))
+    style = (
+        b'<office:automatic-styles><style:style style:name="ta1" style:family="table">'
+        b'<style:table-properties table:display="false"/></style:style></office:automatic-styles>'
+    )
+    content = members["content.xml"].replace(b"<office:body>", style + b"<office:body>")
+    content = content.replace(b'table:name="Old"', b'table:name="Old" table:style-name="ta1"')
+    return zipped(members | {"content.xml": content})
+
+
+@pytest.mark.parametrize("write", [hidden_in_xlsx, hidden_in_xls, hidden_in_ods])
+def test_a_hidden_sheet_is_read_only_by_its_name(write):
+    old = [*ROWS, *POINTS * 10]
+    file = write(Old=old, Data=ROWS)
+    assert (table_of(file).sheet, points(file)) == ("Data", POINTS)
+    assert table_of(file, "Old").rows == 55
+    with pytest.raises(InputError, match="“Old” is hidden"):
+        table_of(write(Old=old, About=[["Read me"]]))
