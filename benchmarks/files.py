@@ -17,6 +17,7 @@ from gd_lab.files import read, select
 
 MILLION = 1_000_000
 SHEET_ROWS = 30_000
+WIDE = (3_000, 1_000)  # as many cells as a million rows of three
 GERMAN = {"sep": ";", "decimal": ","}
 # How each file is written, and what pandas is told about it. No format means no date column.
 FORMS: dict[str, tuple[dict[str, Any], str | None]] = {
@@ -38,6 +39,11 @@ def measure() -> Iterator[Result]:
     for form, file, told in _untidy(frame.drop(columns="sold")):
         what = f"A million rows, {form}: time over pandas.read_csv"
         yield _against(what, file, partial(pd.read_csv, **told), at_most=4)
+
+    cells = np.random.default_rng(2).normal(50, 20, WIDE).round(2)
+    wide = pd.DataFrame(cells).add_prefix("c").rename(columns={"c0": "area", "c1": "price"})
+    what = f"{WIDE[0]:,} rows of {WIDE[1]:,} columns: time over pandas.read_csv"
+    yield _against(what, wide.to_csv(index=False).encode(), pd.read_csv, at_most=None)
 
     workbook = io.BytesIO()
     frame[:SHEET_ROWS].to_excel(workbook, index=False)
@@ -87,7 +93,7 @@ def _untidy(frame: pd.DataFrame) -> Iterator[tuple[str, bytes, dict[str, Any]]]:
     yield "runs of spaces", f"area rooms price\n{''.join(lines)}".encode(), {"sep": r"\s+"}
 
 
-def _against(what: str, file: bytes, reader: Any, at_most: float) -> Result:
+def _against(what: str, file: bytes, reader: Any, at_most: float | None) -> Result:
     def theirs() -> pd.DataFrame:
         frame: pd.DataFrame = reader(io.BytesIO(file))
         return frame

@@ -12,14 +12,7 @@ array([1.5, 2.5])
 
 from gd_lab.files.columns import Ambiguous, Column
 from gd_lab.files.extents import unpacked_size
-from gd_lab.files.limits import (
-    MAX_BYTES,
-    MAX_CELLS,
-    MAX_COLUMNS,
-    MAX_ROWS,
-    MAX_SHEET_CELLS,
-    MAX_UNPACKED_BYTES,
-)
+from gd_lab.files.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from gd_lab.files.reading import read
 from gd_lab.files.selection import Selection, default_columns, select
 from gd_lab.files.table import Table, edited
@@ -28,11 +21,8 @@ from gd_lab.files.text import ENCODINGS
 __all__ = [
     "ENCODINGS",
     "MAX_BYTES",
-    "MAX_CELLS",
     "MAX_COLUMNS",
     "MAX_ROWS",
-    "MAX_SHEET_CELLS",
-    "MAX_UNPACKED_BYTES",
     "Ambiguous",
     "Column",
     "Selection",

@@ -25,7 +25,7 @@ from gd_lab.files.numbers import CURRENCY
 from gd_lab.files.respellings import NAMES_A_DATE, NO_YEAR, Respelling
 
 CHOICES = {"decimal": ("point", "comma"), "dates": ("day-first", "month-first")}
-KINDS: dict[int, Kind] = {NUMBER: "number", DATE: "date", TIME: "time"}
+KINDS: dict[Kind, int] = {"number": NUMBER, "date": DATE, "time": TIME}  # and that of its cells
 MAX_CATEGORIES = 12
 _SERIAL_OF_1970 = 25_569  # a spreadsheet counts days from 1900
 _CENTURY = 36_525
@@ -65,7 +65,7 @@ class Column:
 
     @property
     def has_values(self) -> bool:
-        return self.kind in KINDS.values()
+        return self.kind in KINDS
 
     @property
     def setting(self) -> str:
@@ -84,7 +84,7 @@ class Column:
             values, other = (first, second) if choice in ("point", "day-first") else (second, first)
             if self.kind == "number" and (np.isnan(values) > np.isnan(other)).any():
                 values = np.where(np.isnan(values), other, values)
-        own = cells.kinds == next(code for code, kind in KINDS.items() if kind == self.kind)
+        own = cells.kinds == KINDS[self.kind]
         if self.origin:
             values, own = values - self.origin * (cells.kinds == NUMBER), cells.kinds >= NUMBER
         if self.latest < np.inf:
@@ -106,18 +106,16 @@ class Column:
     def question(self) -> Ambiguous | None:
         """What must be asked, if a cell has two readings."""
         first, second = self.cells.first, self.cells.second
-        if not ((first < second) | (first > second)).any():
-            return None
-        readings = {choice: self.values(choice) for choice in CHOICES[self.setting]}
-        differ = np.abs(np.subtract(*readings.values())) > 0
+        differ = ((first < second) | (first > second)) & (self.cells.kinds == KINDS[self.kind])
         if not differ.any():
             return None
         at = int(differ.argmax())
         example, choices = self.cells.text[at].as_py().strip(), {}
-        for choice, values in readings.items():
-            meant = f"{values[at]:g}"
+        for choice in CHOICES[self.setting]:
+            value = self.values(choice)[at]
+            meant = f"{value:g}"
             if self.kind == "date":
-                day = np.datetime64(int(np.floor(values[at])), "D").item()
+                day = np.datetime64(int(np.floor(value)), "D").item()
                 meant = f"{day.day} {day:%B %Y}"
             choices[f"{example} is {meant}"] = {self.setting: choice}
         which = "Which comes first, day or month?"
@@ -144,13 +142,12 @@ class Column:
 def typed(column: Column) -> Column:
     """The column with its kind, and with the reading that its own cells prove."""
     cells = column.cells
-    counts = {kind: np.count_nonzero(cells.kinds == kind) for kind in (*KINDS, WORD)}
-    commonest = max(counts, key=counts.__getitem__)
-    if commonest == WORD:
+    counts = {kind: np.count_nonzero(cells.kinds == code) for kind, code in KINDS.items()}
+    if np.count_nonzero(cells.kinds == WORD) > max(counts.values()):
         return _textual(column)
-    column = replace(column, kind=KINDS[commonest])
+    column = replace(column, kind=max(counts, key=counts.__getitem__))
 
-    own = cells.kinds == commonest
+    own = cells.kinds == KINDS[column.kind]
     first, second = own & np.isfinite(cells.first), own & np.isfinite(cells.second)
     proofs = [(first & ~second).any(), (second & ~first).any()]
     if sum(proofs) == 1:

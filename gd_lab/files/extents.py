@@ -13,7 +13,7 @@ from functools import cache
 from xml.parsers import expat
 
 from gd_lab.errors import InputError
-from gd_lab.files.limits import MAX_COLUMNS, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, check_size
+from gd_lab.files.limits import MAX_UNPACKED_BYTES, check_sheet
 
 LOCKED = "The workbook is protected by a password. Save a copy without one."
 _CELL_BYTES = 20  # the least that a filled cell takes in an .xlsx sheet
@@ -58,14 +58,11 @@ def check_zip(data: bytes) -> None:
                 piece = content.read(min(member.file_size + 1, _PIECE))
                 is_sheet = member.filename == "content.xml" or b"worksheet" in piece[:2000]
                 is_small = not is_ods and len(piece) == member.file_size and _is_small(piece)
+                is_xml = not member.filename.endswith((".bin", ".rels"))
                 parser = expat.ParserCreate()
                 parser.StartElementHandler = _ods() if is_ods else _xlsx(member.file_size)
                 while piece:
-                    if (
-                        is_sheet
-                        and not is_small
-                        and not member.filename.endswith((".bin", ".rels"))
-                    ):
+                    if is_sheet and is_xml and not is_small:
                         parser.Parse(piece)
                     piece = content.read(_PIECE)
 
@@ -92,7 +89,7 @@ def _xlsx(size: int) -> OnElement:
         elif tag in ("v", "is"):  # a cell with no value is only coloured
             if row > rows or column > columns:
                 rows, columns = max(row, rows), max(column, columns)
-                _check(rows * columns, columns)
+                check_sheet(rows * columns, columns)
         elif tag == "row":
             row, column = int(attributes.get("r", row + 1)), 0
         elif tag == "dimension":
@@ -100,7 +97,7 @@ def _xlsx(size: int) -> OnElement:
             letters = corner.rstrip("0123456789")
             stated = int(corner[len(letters) :] or 0) * column_number(letters)
             # A sheet may overstate its extent, so believe only one that has the bytes to fill it.
-            _check(stated if stated * _CELL_BYTES < size else 0, 0)
+            check_sheet(stated if stated * _CELL_BYTES < size else 0, 0)
 
     return on_element
 
@@ -119,7 +116,7 @@ def _ods() -> OnElement:
             if any("value" in name for name in attributes):
                 columns = max(columns, column)
                 cells = earlier + row * columns
-                _check(cells, columns)
+                check_sheet(cells, columns)
 
     return on_element
 
@@ -130,17 +127,3 @@ def _column_number(letters: str) -> int:
     28
     """
     return sum((ord(sign) - 64) * 26**place for place, sign in enumerate(letters.upper()[::-1]))
-
-
-def _check(cells: int, columns: int) -> None:
-    check_span(cells)
-    if columns > MAX_COLUMNS:
-        check_size(1, columns)
-
-
-def check_span(cells: int) -> None:
-    if cells > MAX_SHEET_CELLS:
-        raise InputError(
-            f"The workbook spans at least {cells:,} cells. The limit is {MAX_SHEET_CELLS:,}. "
-            "Delete stray cells far from the table, or save the sheet as CSV."
-        )

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from gd_core.arrays import Floats, Ints
+from gd_core.arrays import Ints
 from gd_lab.files.cells import EMPTY, MISSING, NUMBER, WORD, Cells
 from gd_lab.files.grid import Grid, Mask, as_numpy
 from gd_lab.files.separators import SEPARATORS
@@ -70,10 +70,6 @@ class Rows:
             lacking = (counts < width) & (self.grid.separator == " ")
             misfit[rows] = (extra >= NUMBER) | ((extra > EMPTY) & displaced) | lacking
         return np.asarray(misfit & (self.values > 0))
-
-    def numbers(self, rows: Ints, columns: Mask) -> Floats:
-        chosen = [self.cells[at] for at in np.flatnonzero(columns).tolist()]
-        return np.array([np.fmin(each.first[rows], each.second[rows]) for each in chosen]).T
 
     def names_over(self, row: int, columns: Mask) -> int:
         """How many different words a row has in these columns."""
@@ -144,7 +140,8 @@ def _is_years(rows: Rows, row: int) -> bool:
     below = row + 1 + np.flatnonzero(rows.values[row + 1 : row + _SAMPLE])
     if columns.sum() < 2 or not len(below):
         return False
-    numbers = rows.numbers(np.r_[row, below], columns)
+    cells, block = (rows.cells[at] for at in np.flatnonzero(columns).tolist()), np.r_[row, below]
+    numbers = np.array([np.fmin(each.first[block], each.second[block]) for each in cells]).T
     is_year = (numbers % 1 == 0) & (numbers >= 1800) & (numbers <= 2100)
     steps = np.diff(numbers[0])
     in_order = (steps > 0).all() or (steps < 0).all()

@@ -30,3 +30,13 @@ def check_size(rows: int, columns: int) -> None:
 def check_rows(rows: int) -> None:
     if rows > MAX_ROWS:
         raise InputError(f"The table has {rows:,} rows. The limit is {MAX_ROWS:,}.")
+
+
+def check_sheet(cells: int, columns: int) -> None:
+    """Refuse a sheet by the rectangle from A1 to its farthest value."""
+    if cells > MAX_SHEET_CELLS:
+        raise InputError(
+            f"The workbook spans at least {cells:,} cells. The limit is {MAX_SHEET_CELLS:,}. "
+            "Delete stray cells far from the table, or save the sheet as CSV."
+        )
+    check_size(1, columns)

@@ -48,9 +48,9 @@ class Summaries:
     unproven: list[int] = field(default_factory=list)  # labelled, but the figures say otherwise
 
 
-def find_summaries(columns: Sequence[Column]) -> Summaries:
+def find_summaries(columns: Sequence[Column], numeric: Sequence[Floats]) -> Summaries:
+    """`numeric` has the values of those columns that hold numbers."""
     found, count = Summaries(), len(columns[0].cells.text)
-    numeric = [column.guess() for column in columns if column.kind == "number"]
     if not numeric or count < 3:
         return found
     labels = _labels(columns, count)

@@ -15,6 +15,7 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
+from gd_core.arrays import Floats
 from gd_lab.errors import InputError
 from gd_lab.files.cells import EMPTY, NUMBER, WORD, Cells, is_value, meaning_of, parse
 from gd_lab.files.columns import Column, missing_codes, settled, typed
@@ -48,12 +49,21 @@ def tabulate(grid: Grid, turn: bool = False) -> Table:
     columns, whole = _columns(grid, parsed, layout)
     if not any(column.has_values for column in columns) or _is_prose(grid, layout, columns):
         raise InputError(_NO_TABLE)
-    summaries, declared = find_summaries(columns), _declared_codes(grid, numbers[0] - 1)
+    values = {column: column.guess() for column in columns if column.has_values}
+    numeric = [values[column] for column in columns if column.kind == "number"]
+    summaries = find_summaries(columns, numeric)
     totals = summaries.certain if len(summaries.certain) < len(numbers) else []
-    columns = [_judged(each, totals, declared, bool(layout.header)) for each in columns]
     doubtful = dict.fromkeys(numbers[summaries.doubtful].tolist(), "a summary")
-    if doubt := _doubt_about_first_row(columns, bool(layout.header)):
+    if doubt := _doubt_about_first_row(columns, numeric, bool(layout.header)):
         doubtful[int(numbers[0])] = doubt
+    declared = _declared_codes(grid, numbers[0] - 1)
+    for at, column in enumerate(columns):
+        if column.has_values:
+            rest = np.delete(values[column], totals) if totals else values[column]
+            codes = missing_codes(rest, declared) if column.kind == "number" else ()
+            columns[at] = replace(
+                column, codes=codes, flaws=flaws(column, rest, bool(layout.header))
+            )
     one_column = grid.separator == "," and not layout.header and _maybe_one_column(columns)
     notes = layout.notes + [f"In “{c.name}”, {note}." for c in columns for note in c.notes()]
     for row in numbers[summaries.unproven[-3:]]:
@@ -92,19 +102,19 @@ def _columns(
     return settled(columns, grid.separator), whole
 
 
-def _doubt_about_first_row(columns: Sequence[Column], has_header: bool) -> str | None:
+def _doubt_about_first_row(
+    columns: Sequence[Column], numeric: Sequence[Floats], has_header: bool
+) -> str | None:
     """What it may be instead of data: the table's size, as `5,3`, or a heading, as `0,1,2`."""
-    numeric = [each.guess()[:_SAMPLE] for each in columns if each.kind == "number"]
-    figures = np.array([values for values in numeric if np.isfinite(values[0])])
+    figures = np.array([values[:_SAMPLE] for values in numeric if np.isfinite(values[0])])
     below = len(columns[0].cells.text) - 1
     if len(figures) < 2 or below < 3:
         return None
     top, rest = np.abs(figures[:, 0]), figures[:, 1:]
-    if not has_header and len(top) == 2 and not (top % 1).any():
-        # Its count of the columns may leave out y, and a file may have lost rows since.
-        counts_columns = bool({len(columns), len(columns) - 1} & set(top))
-        is_short = columns[-1].cells.kinds[0] == EMPTY and columns[-1].cells.kinds[1:].all()
-        if sum([below in top, counts_columns, is_short]) > 1:
+    if not has_header and len(top) == 2:
+        widths, last = {len(columns), len(columns) - 1}, columns[-1].cells.kinds  # y may not count
+        is_short = last[0] == EMPTY and last[1:].all() and not (top % 1).any()
+        if (top[0] == below and top[1] in widths) or (is_short and {*top} & {below, *widths}):
             return "the table's size"
     if top[0] > 1 or (np.diff(top) != 1).any():
         return None
@@ -182,11 +192,3 @@ def _declared_codes(grid: Grid, start: int) -> set[float]:
     lines = (" ".join(cells) for cells in zip(*above, strict=True))
     lines = (line for line in lines if "missing" in line.lower())
     return {float(code) for line in lines for code in _MISSING_CODE.findall(line)}
-
-
-def _judged(column: Column, totals: list[int], declared: set[float], has_header: bool) -> Column:
-    if not column.has_values:
-        return column
-    values = np.delete(column.guess(), totals) if totals else column.guess()
-    codes = missing_codes(values, declared) if column.kind == "number" else ()
-    return replace(column, codes=codes, flaws=flaws(column, values, has_header))

@@ -15,8 +15,9 @@ import xlrd
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from gd_lab.errors import InputError
-from gd_lab.files.extents import LOCKED, check_span, check_zip
+from gd_lab.files.extents import LOCKED, check_zip
 from gd_lab.files.grid import Grid
+from gd_lab.files.limits import check_sheet
 
 _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # The first record of an Excel 2 to 97 stream that has no container around it.
@@ -118,7 +119,7 @@ def _with_xlrd(data: bytes) -> Workbook:
 
     def rows(name: str) -> Sequence[Sequence[object]]:
         sheet = book.sheet_by_name(name)
-        check_span(sheet.nrows * sheet.ncols)
+        check_sheet(sheet.nrows * sheet.ncols, sheet.ncols)
         return [[*map(value, sheet.row_types(i), sheet.row_values(i))] for i in range(sheet.nrows)]
 
     return Workbook({sheet.name: not sheet.visibility for sheet in book.sheets()}, rows)

@@ -249,6 +249,14 @@ def test_a_line_that_may_give_the_size_of_the_table_raises_the_question(file):
     assert len(points(file, "0", "1", keep=[1])) == 6
 
 
-@each(other_numbers="5,40\n" + body(), under_a_header="hours,score\n5,2\n" + body())
+@each(
+    other_numbers="5,40\n" + body(),
+    a_count_as_y="2,5\n" + body(),
+    under_a_header="hours,score\n5,2\n" + body(),
+)
 def test_a_first_row_that_gives_no_size_is_data(file):
     assert points(file, "0", "1")[1:] == POINTS
+
+
+def test_a_first_row_with_a_missing_value_is_listed_under_no_header():
+    assert select(table_of("1,NA\n" + body())).skipped["“column 1” is missing"].tolist() == [1]
