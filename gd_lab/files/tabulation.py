@@ -54,8 +54,10 @@ def tabulate(grid: Grid, turn: bool = False) -> Table:
     summaries = find_summaries(columns, numeric)
     totals = summaries.certain if len(summaries.certain) < len(numbers) else []
     doubtful = dict.fromkeys(numbers[summaries.doubtful].tolist(), "a summary")
-    if doubt := _doubt_about_first_row(columns, numeric, bool(layout.header)):
-        doubtful[int(numbers[0])] = doubt
+    if not layout.header and _may_give_the_size(columns):
+        doubtful[int(numbers[0])] = "the table's size"
+    elif _may_number_the_columns(grid.row(numbers[0] - 1), numeric, bool(layout.header)):
+        doubtful[int(numbers[0])] = "a heading"
     declared = _declared_codes(grid, numbers[0] - 1)
     for at, column in enumerate(columns):
         if column.has_values:
@@ -102,26 +104,28 @@ def _columns(
     return settled(columns, grid.separator), whole
 
 
-def _doubt_about_first_row(
-    columns: Sequence[Column], numeric: Sequence[Floats], has_header: bool
-) -> str | None:
-    """What it may be instead of data: the table's size, as `5,3`, or a heading, as `0,1,2`."""
-    figures = np.array([values[:_SAMPLE] for values in numeric if np.isfinite(values[0])])
-    below = len(columns[0].cells.text) - 1
-    if len(figures) < 2 or below < 3:
-        return None
-    top, rest = np.abs(figures[:, 0]), figures[:, 1:]
-    if not has_header and len(top) == 2:
-        widths, last = {len(columns), len(columns) - 1}, columns[-1].cells.kinds  # y may not count
-        is_short = last[0] == EMPTY and last[1:].all() and not (top % 1).any()
-        if (top[0] == below and top[1] in widths) or (is_short and {*top} & {below, *widths}):
-            return "the table's size"
-    if top[0] > 1 or (np.diff(top) != 1).any():
-        return None
-    first = [column.cells.text[0].as_py().strip() for column in columns]
+def _may_give_the_size(columns: Sequence[Column]) -> bool:
+    """Whether a first row such as 5,3 counts the rows and the columns, with or without y."""
+    written = [column.cells.text[0].as_py().strip() for column in columns]
+    top = [int(cell) for cell in written[:2] if re.fullmatch(r"\d{1,9}", cell)]
+    if len(top) < 2 or any(written[2:]):
+        return False
+    last, widths = columns[-1].cells.kinds, {len(columns), len(columns) - 1}
+    below = len(last) - 1
+    if last[0] == EMPTY and last[1:].all() and {below, *widths} & {*top}:
+        return True  # it is the only short row, so one count that fits is enough
+    return bool(top[0] == below > 2 and top[1] in widths)
+
+
+def _may_number_the_columns(first: list[str], numeric: Sequence[Floats], has_header: bool) -> bool:
+    """Whether a first row of 0, 1, 2 or (1), (2), (3) is unlike the rest."""
+    top = np.abs([values[0] for values in numeric if np.isfinite(values[0])])
+    if len(top) < 2 or top[0] > 1 or (np.diff(top) != 1).any() or len(numeric[0]) < 4:
+        return False
+    rest = np.array([values[1:_SAMPLE] for values in numeric if np.isfinite(values[0])])
     is_far = rest.min(axis=1) > np.maximum(30, 3 * np.ptp(rest, axis=1))
     is_odd = not has_header and (not first[0] or (rest % 1 > 0).any(axis=1).all())
-    return "a heading" if "(2)" in first or is_far.any() or is_odd else None
+    return bool("(2)" in first or is_far.any() or is_odd)
 
 
 def _runs_across(cells: Sequence[Cells], layout: Layout) -> bool:

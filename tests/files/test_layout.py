@@ -260,3 +260,10 @@ def test_a_first_row_that_gives_no_size_is_data(file):
 
 def test_a_first_row_with_a_missing_value_is_listed_under_no_header():
     assert select(table_of("1,NA\n" + body())).skipped["“column 1” is missing"].tolist() == [1]
+
+
+def test_a_size_line_is_no_value_of_a_category():
+    file = "4,3\nb,1,2\na,2,4\nb,3,6\na,6,8\n"
+    with pytest.raises(Ambiguous, match="Row 1 looks like the table's size"):
+        points(file, "0", "1")
+    assert points(file, "0", "1", skip=[1]) == [(1, 1), (0, 2), (1, 3), (0, 6)]
