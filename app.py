@@ -15,7 +15,7 @@ SCRIPTS = Path(__file__).parent / "pages"
 
 def main() -> None:
     scripts = {page.name: st.Page(SCRIPTS / f"{page.name}.py", title=page.title) for page in PAGES}
-    keep_query()
+    keep_query(scripts)
     script = st.navigation(list(scripts.values()), position="top")
     page = next((page for page in PAGES if page.name == script.url_path), PAGES[0])
     with scene_route.ahead_of_drags(), synced_session(page, scripts) as session:

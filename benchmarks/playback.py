@@ -1,6 +1,7 @@
 """Frames a second in headless Chromium. Only frames in which the plots changed are counted."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from playwright.sync_api import Browser, Page
 
@@ -83,6 +84,15 @@ RACE = (
     "pin=solver%3Dsgd%26epochs%3D50&pin=solver%3Dminibatch%26epochs%3D1000"
     "&pin=eta%3D0.01%26epochs%3D5000"
 )
+RATES = {
+    "plain": 1e-3,
+    "momentum": 1e-3,
+    "nesterov": 5e-4,
+    "adagrad": 1,
+    "rmsprop": 0.01,
+    "adam": 0.1,
+}
+RULES = "&".join(f"pin=rule%3D{rule}%26eta%3D{eta}" for rule, eta in RATES.items())
 PLAYED = [
     ("Descend, 1,000 batch steps", "?preset=batch", 55),
     ("Descend, 5,000 SGD steps", "?preset=sgd", 55),
@@ -94,10 +104,12 @@ PLAYED = [
     ("Compare, three runs of 5,000 steps", f"compare?{RACE}", 45),
     ("More features, houses", "more_features?data=houses", 45),
     ("More features, a curve", "more_features?data=curve&degree=5&holdout=0.3", 45),
+    ("Landscapes, six rules racing", f"landscapes?preset=rosenbrock&{RULES}", 55),
     ("presenting at 1920×1080", "?preset=sgd&present=1", 45),
     ("Descend with the 3D surface", "?preset=sgd&surface=on", 30),
 ]
 SLIDERS = {"the η slider": "eta", "the λ slider": "lambda"}
+FORMULA = "landscapes?preset=himmelblau&epochs=300"
 DRAGGED_ON_OTHER_COSTS = [
     ("the η slider", "exam", "?data=exam"),
     ("a point", "exam", "?data=exam"),
@@ -117,7 +129,7 @@ def dragged(page: Page, what: str, round_trip: int) -> tuple[float, float]:
     if what in SLIDERS:
         page.evaluate(SWEEP, SLIDERS[what])
     else:
-        panel = ("a point", "the start").index(what)
+        panel = int(what == "the start" and "landscapes" not in page.url)
         box = page.locator(".gd-plot").nth(panel).bounding_box()
         assert box
         # In the middle of the rows, the pointer would take the starting line and not a point.
@@ -142,6 +154,13 @@ def drags(browser: Browser, url: str) -> Iterator[Result]:
     for what, on, path in DRAGGED_ON_OTHER_COSTS:
         page = opened(browser, url + path)
         yield Result(f"dragging {what} on {on}", dragged(page, what, 0)[0], "scenes/s", 30)
+        page.context.close()
+    for (on, pins, target), what in product(
+        [("one run", "", 30), ("six runs", RULES, 15)], ("the η slider", "the start")
+    ):
+        page = opened(browser, f"{url}{FORMULA}&{pins}")
+        rate, _ = dragged(page, what, 0)
+        yield Result(f"dragging {what} on a formula, {on}", rate, "scenes/s", target)
         page.context.close()
 
 

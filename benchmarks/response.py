@@ -40,8 +40,12 @@ FIRST_MOVE = """window.moved = new Promise((done) => {
 
 def change(page: Page, eta: float | None) -> float:
     """Milliseconds from Enter in the η box to the picture, while it plays. None is auto."""
-    box = page.locator(".st-key-eta input[type=text]")
-    box.fill(f"{eta:.6g}" if eta else "")
+    return typed(page, "eta", f"{eta:.6g}" if eta else "")
+
+
+def typed(page: Page, setting: str, text: str) -> float:
+    box = page.locator(f".st-key-{setting} input[type=text]")
+    box.fill(text)
     page.wait_for_timeout(200)
     page.evaluate(STOPWATCH, "keydown")
     box.press("Enter")
@@ -189,6 +193,20 @@ def auto_on_two_classes(browser: Browser, url: str, rows: int, upload: bool) -> 
     return median(uploads), median(others)
 
 
+def new_formulas(browser: Browser, url: str) -> tuple[float, float]:
+    """Milliseconds from Enter to a new formula's picture, and for a straight line's change."""
+    pages = [opened(browser, url + path) for path in ("landscapes", "?preset=batch")]
+    formulas, others = [], []
+    for a, b in np.random.default_rng().uniform(1, 3, (9, 2)):
+        finish(pages[1])
+        formulas.append(typed(pages[0], "f", f"sin({a:.3f}x) + cos(y) + (x^2 + {b:.3f}y^2)/20"))
+        finish(pages[0])
+        others.append(change(pages[1], a / 10))
+    for page in pages:
+        page.context.close()
+    return median(formulas), median(others)
+
+
 def measure() -> Iterator[Result]:
     with ExitStack() as stack:
         scripts = ("app.py", "benchmarks/floor.py", "benchmarks/frames.py")
@@ -223,9 +241,14 @@ def measure() -> Iterator[Result]:
             "Compare": "compare?eta=0.01&epochs=5000",
             "Learning rate": "learning_rate?eta=0.1&horizon=1000",
             "More features": "more_features?data=curve&degree=10&holdout=0.3&eta=0.1&epochs=100000",
+            "Landscapes": "landscapes?f=sin(5x)cos(5y)&window=-9,9,-9,9&epochs=200000&field=on",
         }.items():
             sent = bytes_sent(browser, lab + path) / 1000
             yield Result(f"sent for one change: {what}", sent, "kB", at_most=300)
+
+        ours, usual = new_formulas(browser, lab)
+        detail = f"{ours:.0f} ms; a straight line's change {usual:.0f} ms"
+        yield Result("a new formula drawn", ours / usual, "×", None, 3, detail)
 
         for suffix in ("csv", "xlsx"):
             ours, usual = course_files(browser, lab, suffix)

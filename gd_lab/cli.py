@@ -10,14 +10,24 @@ import click
 
 from gd_lab.errors import InputError, UnsupportedLibrary
 from gd_lab.runs.experiment import Experiment, record
+from gd_lab.runs.landscape import Shown, landscape_of
 from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, Setting, Settings, names_in, strictly
-from gd_lab.text import summary
+from gd_lab.text import formula_summary, summary
 
 if TYPE_CHECKING:
     from gd_lab.files import Table
 
-EXPORTED_VIEW = ("lines", "equal", "surface", "linear", "across", "up")  # for an exported page
+EXPORTED_VIEW = (
+    "lines",
+    "equal",
+    "surface",
+    "linear",
+    "across",
+    "up",
+    "field",
+    "window",
+)  # for an exported page
 FLAGS = (*names_in("data", "file", "run"), *EXPORTED_VIEW)
 
 
@@ -71,24 +81,32 @@ def run(file: Path | None, export: Path | None, as_json: bool, **texts: tuple[st
     settings = strictly(texts)
     if file and texts["table"]:
         raise InputError("Give --file or --table, not both.")
+    if settings["f"] and (file or texts["table"] or texts["data"]):
+        raise InputError("Give --f or data, not both.")
     table = _read(file, settings) if file else None
     if table is not None:
         settings = settings.changed(data="file", sheet=table.sheet)
-    study = prepare(settings, table)
-    plan = settings.plan_for(study.problem)
-    study.check_cost(plan.cost)
-    experiment = Experiment(study, record(study.problem, plan))
+    shown: Shown
+    if settings["f"]:
+        shown = landscape_of(settings)
+        facts, text = formula_summary.as_json(settings, shown), formula_summary.as_text(shown)
+    else:
+        shown = _fitted(settings, table)
+        facts, text = summary.as_json(settings, shown), summary.as_text(settings, shown)
     if export:
         from gd_lab.export import save
 
-        save(experiment, export, keep=file, view=settings)
-    if not as_json:
-        click.echo(summary.as_text(settings, experiment))
-        return
-    facts = summary.as_json(settings, experiment)
+        save(shown, export, keep=file, view=settings)
     if file:
         facts["settings"]["file"] = str(file)
-    click.echo(json.dumps(facts, allow_nan=False))
+    click.echo(json.dumps(facts, allow_nan=False) if as_json else text)
+
+
+def _fitted(settings: Settings, table: "Table | None") -> Experiment:
+    study = prepare(settings, table)
+    plan = settings.plan_for(study.problem)
+    study.check_cost(plan.cost)
+    return Experiment(study, record(study.problem, plan))
 
 
 def _read(file: Path, settings: Settings) -> "Table":

@@ -9,6 +9,10 @@ class NoFormula(InputError):
     """SVD was asked for an optimum that only descent can find."""
 
 
+class NeedsLandscapes(InputError):
+    """A page that fits data was given a formula."""
+
+
 class UnsupportedLibrary(Exception):
     """An installed library lacks something undocumented that the lab relies on."""
 

@@ -223,3 +223,28 @@ def test_a_table_or_a_class_file_is_fitted_and_its_settings_repeat_it(command, c
 def test_a_file_and_a_table_together_are_refused(command, class_files):
     code, _, error = command("run", "--file", class_files / "marks.csv", "--table", "a,b;1,2;2,4")
     assert (code, error) == (2, "gd-lab: Give --file or --table, not both.\n")
+
+
+def test_a_formula_takes_the_place_of_data(command):
+    book = ("--f", "x^2", "--start", 10, "--eta", 0.2)
+    facts, fit = (json.loads(command("run", *flags, "--json")[1]) for flags in (book, ()))
+    assert (facts["outcome"], facts["ended_at"], fit["ended_at"]) == ("converged", "minimum", None)
+    assert facts.keys() == fit.keys()
+    early = json.loads(command("run", *book, "--epochs", 10, "--json")[1])
+    assert (early["theta"], early["ended_at"]) == ([pytest.approx(0.060466176)], None)
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        (("--f", "x +"), "At character 4"),
+        (("--f", "9^9^9^9 x"), "cannot be computed"),
+        (("--f", "x^2", "--data", "exam"), "not both"),
+        (("--f", "x^2", "--start", "1,2"), "one number"),
+        (("--f", "x^2", "--window", "1,2,3,4"), "2 numbers"),
+    ],
+)
+def test_a_bad_formula_or_start_is_refused(command, flags, said):
+    code, _, error = command("run", *flags)
+    assert code == 2
+    assert said in error

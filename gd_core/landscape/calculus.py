@@ -56,6 +56,8 @@ def _joined(name: str, *operands: Tree) -> Tree:
             return _joined("negative", other)
         case ("+", first, ("negative", second)):
             return ("-", first, second)
+        case ("*", float(a), ("*", float(b), other)) if np.isfinite(a * b):
+            return _joined("*", a * b, other)
         case ("*", other, float(a)) if not isinstance(other, float):
             return ("*", a, other)
     return (name, *operands)

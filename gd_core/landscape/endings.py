@@ -15,7 +15,7 @@ FARTHEST_STILL_POINT = 0.01  # if Newton's method would step further, there is n
 NEAREST_RING = 1e-3  # any nearer, and rounding hides the differences in cost
 FLAT = 1e-4  # of 1 + |θ|: a run whose later half moved less has all but stopped
 GRID = 61  # points a side, in the search for other minima
-POLISHED = 5  # of the grid's lowest dips
+POLISHED = 12  # of the grid's lowest dips
 
 _ANGLES = np.linspace(0, 2 * np.pi, 72, endpoint=False)
 
@@ -59,26 +59,24 @@ def kind_of_point(surface: Objective, theta: Floats) -> Kind | None:
     return ("saddle" if higher else "maximum") if lower else "minimum" if higher else None
 
 
-def lower_minimum(surface: Objective, window: Floats, than: float) -> Floats | None:
-    """The lowest minimum found inside a window (2, d), if it is clearly lower than this cost."""
+def minima(surface: Objective, window: Floats) -> Floats:
+    """(n, d): minima inside a window (2, d), the lowest first. There may be others."""
     sides = np.linspace(window[0], window[1], GRID if window.shape[1] == 2 else GRID**2).T
     points = np.stack(np.meshgrid(*sides, indexing="ij"), axis=-1)
-    costs = surface.cost(points)
+    costs, cell = surface.cost(points), sides[:, 1] - sides[:, 0]
     dips = np.isfinite(costs)
     for axis in range(costs.ndim):
         dips &= (costs <= np.roll(costs, 1, axis)) & (costs <= np.roll(costs, -1, axis))
-    found = []
+    found: list[Floats] = []
     for theta in points[dips][np.argsort(costs[dips])[:POLISHED]]:
         for _ in range(8):
             theta = theta - _newton(surface, theta)[0]
-        cost, inside = surface.cost(theta), np.all((window[0] < theta) & (theta < window[1]))
-        if (
-            inside
-            and cost < than - 1e-6 * (1 + abs(than))
-            and kind_of_point(surface, theta) == "minimum"
-        ):
+        inside = np.all((window[0] < theta) & (theta < window[1]))
+        is_new = all(np.any(np.abs(theta - each) > cell) for each in found)
+        if inside and is_new and kind_of_point(surface, theta) == "minimum":
             found.append(theta)
-    return min(found, key=lambda theta: float(surface.cost(theta)), default=None)
+    found.sort(key=lambda theta: float(surface.cost(theta)))
+    return np.reshape(found, (-1, len(sides)))
 
 
 def _newton(surface: Objective, theta: Floats) -> tuple[Floats, Floats]:

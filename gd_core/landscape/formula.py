@@ -51,7 +51,7 @@ class Formula(Objective):
         """Without a start, the first of some random ones at which the formula has a slope."""
         if start is None:
             drawn = START_SPREAD * np.reshape(random_start(seed, 100 * self.d), (-1, self.d))
-            starts = np.vstack([drawn, drawn / 10, drawn * 100])
+            starts = np.vstack([drawn.round(1), (drawn / 10).round(2), (drawn * 100).round()])
         elif (starts := np.array(start, dtype=float).reshape(1, -1)).size != self.d:
             wanted = ("one number, x", "two numbers, x and y")[self.d - 1]
             raise ValueError(f"start needs {wanted}, for this formula.")

@@ -42,13 +42,17 @@ def tune_formula(formula: Formula, plan: Plan) -> tuple[Plan, Run[Formula]]:
     return plan, descend(formula, plan.rate, None, plan.epochs or 0, start=theta, **options)
 
 
+def rate_to_move(distance: float, gradient: Floats, plan: Plan) -> float:
+    """The rate at which the plan's first step on this gradient is so long."""
+    zeros = np.zeros_like(gradient)
+    direction, *_ = RULES[plan.rule].step(gradient, zeros, zeros, 1, plan.beta)
+    return distance / max(hypot(*direction) or 1, 1e-100)
+
+
 def _workable_rate(formula: Formula, plan: Plan, theta: Floats) -> float:
-    """A rung under the highest up to which every rate sets out calmly and keeps going down."""
-    step, zeros = RULES[plan.rule].step, np.zeros_like(theta)
-    first_move = hypot(*step(formula.gradient(theta), zeros, zeros, 1, plan.beta)[0])
-    etas = (
-        LADDER * LONGEST_FIRST_STEP * _scale(theta) / (max(first_move, 1e-100) if first_move else 1)
-    )
+    """The lowest of the highest three rungs in a row that set out calmly and keep going down."""
+    step, longest = RULES[plan.rule].step, LONGEST_FIRST_STEP * _scale(theta)
+    etas = LADDER * rate_to_move(longest, formula.gradient(theta), plan)
     shape = replace(plan, eta=None, t0=None).starting_at(1, t1=TRIAL_STEPS / 3)
     rates = shape.rate(np.arange(float(TRIAL_STEPS)))[:, None, None] * etas[:, None]
     starts = np.tile(theta, (len(etas), 1))
@@ -65,7 +69,7 @@ def _workable_rate(formula: Formula, plan: Plan, theta: Floats) -> float:
         calm = np.all(np.sum(moves[1:] * moves[:-1], axis=2) >= 0, axis=0)
         calm &= np.all((costs <= costs[0]) | ~seen, axis=0)
         calm &= np.all(stays | ~seen[TRIAL_STEPS // 2 :], axis=0)
-    return float(etas[max(int(np.argmin(np.append(calm, False))) - 2, 0)])
+    return float(etas[np.flatnonzero(calm[:-2] & calm[1:-1] & calm[2:]).max(initial=0)])
 
 
 def _steps_to_show(formula: Formula, plan: Plan, theta: Floats) -> int:

@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from gd_lab.errors import InputError
+from gd_lab.export import formula_files
 from gd_lab.export.csv_files import steps_csv
-from gd_lab.export.html_page import as_page
+from gd_lab.export.html_page import as_page, landscape_page
 from gd_lab.export.script import as_script, needs_sheet
 from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.landscape import Landscape, Shown
 from gd_lab.settings import Settings
 
 __all__ = ["FORMATS", "files", "needs_sheet", "save"]
@@ -15,23 +17,27 @@ FORMATS = (".html", ".py", ".csv")
 USUAL_VIEW = Settings()
 
 
-def files(experiment: Experiment, name: str, view: Settings = USUAL_VIEW) -> dict[str, bytes]:
+def files(shown: Shown, name: str, view: Settings = USUAL_VIEW) -> dict[str, bytes]:
     """File name -> content, by the extension of `name`. A script may have its data beside it."""
-    match Path(name).suffix.lower():
-        case ".html":
+    match Path(name).suffix.lower(), shown:
+        case ".html", Experiment() as experiment:
             return {name: as_page(experiment, view)}
-        case ".py":
+        case ".py", Experiment() as experiment:
             return as_script(experiment, name)
-        case ".csv":
+        case ".csv", Experiment() as experiment:
             return {name: steps_csv(experiment)}
+        case ".html", Landscape() as landscape:
+            return {name: landscape_page(landscape, view)}
+        case ".py", Landscape(runs=runs):
+            return {name: formula_files.as_script(runs)}
+        case ".csv", Landscape(runs=runs):
+            return {name: formula_files.steps_csv(runs)}
     raise InputError(f"An export's name must end in one of {', '.join(FORMATS)}, unlike “{name}”.")
 
 
-def save(
-    experiment: Experiment, path: Path, keep: Path | None = None, view: Settings = USUAL_VIEW
-) -> None:
+def save(shown: Shown, path: Path, keep: Path | None = None, view: Settings = USUAL_VIEW) -> None:
     """Write the export, or nothing: it replaces neither `keep` nor a file that was not named."""
-    contents = files(experiment, path.name, view)
+    contents = files(shown, path.name, view)
     made = {path.with_name(name): content for name, content in contents.items()}
     for target in filter(Path.exists, made):
         if keep and keep.exists() and target.samefile(keep):

@@ -16,7 +16,7 @@ def steps_csv(experiment: Experiment) -> bytes:
     steps, thetas = np.arange(run.steps + 1), run.problem.to_data(run.path)
     thetas[-1] = experiment.theta  # SVD's answer loses digits on its way through the scaling
     held = experiment.held_out_costs(run.path)
-    return _csv(
+    return as_csv(
         {
             "step": steps,
             "epoch": experiment.epochs(steps),
@@ -29,10 +29,10 @@ def steps_csv(experiment: Experiment) -> bytes:
 
 
 def data_csv(data: Dataset) -> bytes:
-    return _csv({f"x{j}": x for j, x in enumerate(data.x.T, start=1)} | {"y": data.y})
+    return as_csv({f"x{j}": x for j, x in enumerate(data.x.T, start=1)} | {"y": data.y})
 
 
-def _csv(columns: Mapping[str, Floats | Ints]) -> bytes:
+def as_csv(columns: Mapping[str, Floats | Ints]) -> bytes:
     """Each number in the fewest digits that give it back exactly. A NaN is an empty cell."""
     import pyarrow.csv  # slow to import, and several times as fast as pandas at writing
 

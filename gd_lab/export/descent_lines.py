@@ -86,7 +86,7 @@ def _loop(experiment: Experiment) -> Code:
     """Epochs of steps. A full batch has one step in each, and needs no inner loop."""
     plan, problem, batches = experiment.plan, experiment.problem, experiment.batches
     epochs, comment, tests_tol = _length(experiment)
-    setup, update = _update(plan, problem)
+    setup, update = update_lines(plan, bool(problem.pull))
     calls, stop = update.calls, []
     if tests_tol:
         setup.append(f"tol, best, stalled = {plan.tol}, np.inf, 0")
@@ -143,7 +143,7 @@ def _tol_is_lost_in_rounding(experiment: Experiment) -> bool:
     return bool((experiment.plan.tol or 0) <= rounding and settles)
 
 
-def _update(plan: Plan, problem: Problem) -> tuple[list[str], Code]:
+def update_lines(plan: Plan, lasso: bool) -> tuple[list[str], Code]:
     """The lines before the loop, and those that move θ in each step."""
     schedule, rule = SCHEDULES[str(plan.schedule)], RULES[plan.rule].step
     update = Code([])
@@ -153,7 +153,7 @@ def _update(plan: Plan, problem: Problem) -> tuple[list[str], Code]:
         settings = ", ".join(f"{name}={getattr(plan, name)}" for name in schedule.settings)
         setup = [f"schedule = {schedule.make.__name__}({settings})"]
         update = Code(["eta = schedule(float(t))"], [schedule.make])
-    if problem.pull:
+    if lasso:
         pulled = "theta, gradient, v = proximal(theta, gradient, v, eta, lasso)"
         update = Code([*update.lines, pulled], [*update.calls, proximal])
         setup += ["v = 0  # plain steps have no velocity"] if rule is plain else []

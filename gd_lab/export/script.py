@@ -10,6 +10,7 @@ from gd_lab.export.csv_files import data_csv
 from gd_lab.export.descent_lines import descent_lines, ridge_lines
 from gd_lab.export.exact_lines import exact_lines
 from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.landscape import Shown
 from gd_lab.runs.study import Study
 from gd_lab.text.names import short
 from gd_lab.text.units import how_counted
@@ -23,9 +24,9 @@ METHODS = {
 }
 
 
-def needs_sheet(experiment: Experiment) -> bool:
+def needs_sheet(shown: Shown) -> bool:
     """Whether the data is too large for the script to hold."""
-    return experiment.problem.x.size + experiment.problem.m > NUMBERS_HELD
+    return isinstance(shown, Experiment) and shown.problem.x.size + shown.problem.m > NUMBERS_HELD
 
 
 def as_script(experiment: Experiment, name: str) -> dict[str, bytes]:
@@ -34,7 +35,7 @@ def as_script(experiment: Experiment, name: str) -> dict[str, bytes]:
     large = needs_sheet(experiment)
     sheet = f"{Path(name).stem}-data.csv"
     method = _method(experiment)
-    imports, helpers = _preamble(method, reads_a_file=large)
+    imports, helpers = preamble(method, reads_a_file=large)
     lines = [
         f'"""A fit by {METHODS[solver]}, exported from Gradient Descent Lab."""',
         "",
@@ -59,7 +60,7 @@ def _method(experiment: Experiment) -> Code:
     )
 
 
-def _preamble(method: Code, reads_a_file: bool) -> tuple[list[str], list[str]]:
+def preamble(method: Code, reads_a_file: bool) -> tuple[list[str], list[str]]:
     """The script's imports, and the functions and constants that it takes from gd_core."""
     numpy, taken = "import numpy as np", definitions(*method.calls)
     imports = {text for text in taken if text.startswith(("import ", "from "))}

@@ -11,9 +11,12 @@ import numpy as np
 
 from gd_core.objective import Outcome
 from gd_lab.errors import InputError
-from gd_lab.lessons.measures import MEASURES, VECTORS, Measure
+from gd_lab.lessons.measures import MEASURES, OF_A_FORMULA, VECTORS, Measure
 from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.landscape import FormulaRun
 from gd_lab.text.numbers import number
+
+Played = Experiment | FormulaRun
 
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 WORDS = {"<": "under ", "<=": "at most ", ">": "over ", ">=": "at least ", "=": ""}
@@ -32,7 +35,7 @@ class Quantity:
 
     @property
     def measure(self) -> Measure:
-        return (MEASURES | VECTORS)[self.name]
+        return (MEASURES | VECTORS | OF_A_FORMULA)[self.name]
 
     @property
     def label(self) -> str:
@@ -40,7 +43,7 @@ class Quantity:
         when = {None: "", 0: " at the start"}.get(self.step, f" at step {self.step}")
         return f"{self.measure.label}{which}{when}"
 
-    def of(self, runs: Sequence[Experiment]) -> float | str:
+    def of(self, runs: Sequence[Played]) -> float | str:
         run = runs[self.run]
         values = np.asarray(self.measure.of(run))
         if self.coefficient is not None:
@@ -51,7 +54,7 @@ class Quantity:
             values = values[slice(None) if self.step is None else run.record.steps <= self.step][-1]
         return str(values) if self.name == "outcome" else float(values)
 
-    def said(self, runs: Sequence[Experiment]) -> str:
+    def said(self, runs: Sequence[Played]) -> str:
         value = self.of(runs)
         if isinstance(value, str):
             return value
@@ -67,7 +70,7 @@ class Claim:
     relation: str
     right: Quantity | Decimal | str
 
-    def holds(self, runs: Sequence[Experiment]) -> bool:
+    def holds(self, runs: Sequence[Played]) -> bool:
         """A number is equal to whatever rounds to its digits."""
         left = self.left.of(runs)
         right = self.right.of(runs) if isinstance(self.right, Quantity) else self.right
@@ -79,33 +82,34 @@ class Claim:
             return bool(abs(left - float(right)) <= 0.5 * 10.0 ** int(right.as_tuple().exponent))
         return bool(np.isclose(left, right, rtol=1e-9, atol=0))
 
-    def found(self, runs: Sequence[Experiment]) -> str:
+    def found(self, runs: Sequence[Played]) -> str:
         return f"{self.left.label} is {self.left.said(runs)}"
 
-    def wanted(self, runs: Sequence[Experiment]) -> str:
+    def wanted(self, runs: Sequence[Played]) -> str:
         if isinstance(self.right, Quantity):
             return WORDS[self.relation] + self.right.said(runs)
-        return f"{WORDS[self.relation]}{self.right}{self.left.measure.unit}"
+        return f"{WORDS[self.relation]}{self.right}{self.left.measure.unit}".replace("-", "−")
 
 
-def parse(text: str, runs: int) -> Claim:
+def parse(text: str, runs: int, on_a_formula: bool = False) -> Claim:
     """The claim that the text makes about so many runs."""
     parts = [part.strip() for part in re.split(r"([<>]=?|=)", text)]
     if len(parts) != 3:
         raise InputError(f"“{text}” must be one comparison, like “cost < 1.2”.")
-    left, relation, right = _quantity(parts[0], runs), parts[1], parts[2]
+    left, relation, right = _quantity(parts[0], runs, on_a_formula), parts[1], parts[2]
     if left.name == "outcome":
         if relation != "=" or right not in get_args(Outcome):
             raise InputError(f"“{text}”: outcome can only = {', '.join(get_args(Outcome))}.")
         return Claim(text, left, relation, right)
-    other = Decimal(right) if _NUMBER.fullmatch(right) else _quantity(right, runs)
+    other = Decimal(right) if _NUMBER.fullmatch(right) else _quantity(right, runs, on_a_formula)
     return Claim(text, left, relation, other)
 
 
-def _quantity(text: str, runs: int) -> Quantity:
+def _quantity(text: str, runs: int, on_a_formula: bool) -> Quantity:
     match = _QUANTITY.fullmatch(text)
-    if not match or match[2] not in (VECTORS if match[3] else MEASURES):
-        names = ", ".join([*MEASURES, *(f"{name}0" for name in VECTORS)])
+    measures, vectors = (OF_A_FORMULA, {}) if on_a_formula else (MEASURES, VECTORS)
+    if not match or match[2] not in (vectors if match[3] else measures):
+        names = ", ".join([*measures, *(f"{name}0" for name in vectors)])
         raise InputError(f"“{text}” is not a measure. These are: {names}.")
     run, coefficient, step = (int(match[i]) if match[i] else None for i in (1, 3, 4))
     if (run or 1) > runs:

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from gd_lab.lessons.claims import Claim
+from gd_lab.lessons.claims import Claim, Played
 from gd_lab.lessons.source import code_of
-from gd_lab.runs.experiment import Experiment
 from gd_lab.settings import TABLE, Settings
 from gd_lab.text.numbers import number
 
@@ -14,13 +13,13 @@ class Challenge:
     """A goal to reach from `settings`, by changing only the `controls`."""
 
     text: str
-    view: str  # "descend", "features" or "hand"
+    view: str  # "descend", "features", "landscape" or "hand"
     settings: Settings
     controls: tuple[str, ...]
     solution: Settings
     goal: tuple[Claim, ...]
 
-    def check(self, experiment: Experiment, tried: Settings) -> tuple[bool, str]:
+    def check(self, experiment: Played, tried: Settings) -> tuple[bool, str]:
         """Whether the goal is met, and a sentence with this run's numbers."""
         for name in self.controls:
             # Clearing a control hands it to auto, which would do the learner's work.
@@ -39,7 +38,7 @@ class Challenge:
 @dataclass(frozen=True)
 class Lesson:
     title: str
-    view: str  # "descend", "compare", "features" or "hand"
+    view: str  # a challenge's, or "compare"
     settings: Settings
     question: str
     options: tuple[str, ...]  # none where a line is fitted by hand

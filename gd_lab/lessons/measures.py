@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from gd_core.arrays import Floats, Ints
 from gd_lab.errors import InputError
 from gd_lab.runs import scores
 from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.landscape import FormulaRun
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,7 @@ class Measure:
     """`of` gives one value for the run, or one for each recorded step."""
 
     label: str
-    of: Callable[[Experiment], float | str | Floats | Ints]
+    of: Callable[[Any], float | str | Floats | Ints]
     unit: str = ""
 
 
@@ -57,6 +59,12 @@ def _accuracy(run: Experiment) -> Floats:
     return 100 * scores.accuracy(run.study.problem, run.problem.to_data(run.record.path))
 
 
+def _y(run: FormulaRun) -> Floats:
+    if run.problem.d < 2:
+        raise InputError("This formula has no y.")
+    return run.record.path[:, 1]
+
+
 def _predictions(run: Experiment) -> Floats:
     return run.problem.predict(run.record.path[-1], run.problem.x)
 
@@ -81,6 +89,15 @@ MEASURES = {
     "eta_limit": Measure("the largest stable η", lambda run: run.problem.eta_limit),
     "condition": Measure("the condition number", lambda run: run.problem.condition),
     "rows": Measure("the number of training rows", lambda run: run.problem.m),
+}
+
+# A run on a formula has only these.
+OF_A_FORMULA = {
+    **{name: MEASURES[name] for name in ("outcome", "steps", "eta")},
+    "x": Measure("x", lambda run: run.record.path[:, 0]),
+    "y": Measure("y", _y),
+    "f": Measure("f", lambda run: run.record.costs),
+    "there": Measure("the number of steps to get there", lambda run: run.there_by),
 }
 
 # These have a value for each coefficient, along their last axis: theta0, theta1, ...

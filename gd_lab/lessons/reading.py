@@ -14,6 +14,7 @@ from gd_lab.runs import race
 from gd_lab.runs.sources import has_table
 from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, Settings, as_settings, names_in, strictly
+from gd_lab.settings.formula_edits import racers
 
 Table = dict[str, Any]
 
@@ -57,9 +58,11 @@ def _lesson(table: Table) -> Lesson:
     if source := migrated(table["source"]):
         code_of(source)
     settings = _laid_over(Settings(), table["settings"], tuple(TABLE), "settings")
-    if settings["pin"] and view != "compare":
-        raise InputError('Pins need view = "compare".')
-    if view == "compare" and _is_from_compare(table["settings"], settings):
+    if settings["pin"] and view not in ("compare", "landscape"):
+        raise InputError('Pins need view = "compare" or "landscape".')
+    if settings["f"]:
+        runs = racers(settings)
+    elif view == "compare" and _is_from_compare(table["settings"], settings):
         settings = _playable(settings.without("degree", "holdout"), view)  # Compare fits a line
         runs = _raced(settings)
     else:
@@ -77,7 +80,9 @@ def _lesson(table: Table) -> Lesson:
         source=source or None,
         challenge=_challenge(_checked(table["challenge"], CHALLENGE, "challenge."), shared, view),
         runs=tuple(runs),
-        claims=tuple(claims.parse(text, len(runs)) for text in table["claims"]),
+        claims=tuple(
+            claims.parse(text, len(runs), view == "landscape") for text in table["claims"]
+        ),
     )
 
 
@@ -108,7 +113,7 @@ def _challenge(table: Table, shared: Settings, lesson_view: str) -> Challenge:
         raise InputError('With view = "hand", challenge.controls must include start.')
     settings = _laid_over(shared, table["settings"], tuple(TABLE), "challenge.settings")
     solution = _laid_over(settings, table["solution"], controls, "challenge.solution")
-    goal = tuple(claims.parse(text, 1) for text in table["goal"])
+    goal = tuple(claims.parse(text, 1, view == "landscape") for text in table["goal"])
     return Challenge(
         table["text"], view, _playable(settings, view), controls, _playable(solution, view), goal
     )
@@ -131,7 +136,7 @@ def _checked(table: Table, model: Table, prefix: str = "") -> Table:
 
 
 def _view(view: str, *more: str) -> str:
-    views = ("descend", "features", "hand", *more)
+    views = ("descend", "features", "landscape", "hand", *more)
     if view not in views:
         raise InputError(f"view must be one of {', '.join(views)}, not “{view}”.")
     return view
@@ -153,6 +158,8 @@ def _laid_over(under: Settings, query: str, allowed: tuple[str, ...], what: str)
 
 
 def _playable(settings: Settings, view: str) -> Settings:
+    if bool(settings["f"]) != (view == "landscape"):
+        raise InputError('f and view = "landscape" need each other.')
     if settings["data"] == "file":
         raise InputError(
             "A lesson cannot hold a file. It needs built-in data, a table, or one in GD_LAB_DATA."

@@ -7,17 +7,19 @@ import { element, swatch } from "./dom.js";
  * @param {[Text, number][]} gaps Is given each place for a number, and which number goes there.
  * @returns {Node[]}
  */
-export function explanationNodes({ title, sums, table, swatches, lines, hint }, gaps) {
+export function explanationNodes({ title, formula, sums, table, swatches, lines, hint }, gaps) {
   /** @param {import("./scene.js").Piece} piece @returns {Node | string} */
   const typeset = (piece) => {
     if (typeof piece === "string") return piece;
-    if ("over" in piece) return fraction(piece.over);
+    if ("over" in piece) return fraction(piece.over.map((part) => [part].flat().map(typeset)));
+    if ("raised" in piece) return element("sup", {}, ...piece.raised.map(typeset));
     const gap = new Text();
     gaps.push([gap, piece.number]);
     return gap;
   };
   /** @type {Node[]} */
   const parts = [element("div", { class: "gd-title" }, title)];
+  if (formula) parts.push(element("div", { class: "gd-formula" }, ...formula.map(typeset)));
   if (sums) {
     /** @param {import("./scene.js").Piece[]} row */
     const sum = (row) => element("div", {}, ...row.map((p) => element("span", {}, typeset(p))));
@@ -39,8 +41,9 @@ export function explanationNodes({ title, sums, table, swatches, lines, hint }, 
   return parts;
 }
 
-/** @param {string[]} over The top and the bottom. */
-function fraction([top, bottom]) {
-  const attributes = { class: "gd-fraction", role: "math", "aria-label": `${top} over ${bottom}` };
-  return element("span", attributes, element("span", {}, top), element("span", {}, bottom));
+/** @param {(Node | string)[][]} over The top and the bottom. */
+function fraction(over) {
+  const parts = over.map((part) => element("span", {}, ...part));
+  const said = parts.map((part) => part.textContent).join(" over ");
+  return element("span", { class: "gd-fraction", role: "math", "aria-label": said }, ...parts);
 }

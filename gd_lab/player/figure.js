@@ -34,12 +34,13 @@ export class Figure {
       tracks: {},
       pointer: null,
       legend: [],
+      backdrop: [],
     };
     /** @type {Style} */
     this.style = { ink: "", family: "", size: 0 };
     /** @type {{tracks: Record<string, import("./scene.js").Track>, frame: number}} What a worked step adds to the figure. */
     this.marks = { tracks: {}, frame: -1 };
-    /** @type {Record<string, unknown[]> | null} The ranges of a zoom. */
+    /** @type {Record<string, any[]> | null} The ranges of a zoom. */
     this.zoomRanges = null;
     this.frame = 0;
     this.drawn = ""; // what was last drawn in full, as text to compare with
@@ -50,6 +51,7 @@ export class Figure {
     this.drawnView = "";
     this.drawnRanges = "";
     this.zooming = false;
+    this.onZoom = () => {};
     this.axesFrozen = false; // during a drag the axes stay as they are, and only points move
     this.overlay = new Overlay(host);
   }
@@ -71,13 +73,19 @@ export class Figure {
     [this.drawnTraces, this.drawnRanges] = [traces, String(this.ranges)];
     if (layout.scene) window.gdAllTraces?.();
     const figure = this.figure(width, height);
+    const scrollZoom = this.zooming && this.pans ? "cartesian" : "gl3d";
     if (layout.scene) figure.data = figure.data.filter(({ meta }) => !meta); // the overlay's
-    window.Plotly.react(this.plot, { ...figure, config: CONFIG });
+    window.Plotly.react(this.plot, { ...figure, config: { ...CONFIG, scrollZoom } });
     if (!first) return;
     this.plot.on("plotly_relayout", (/** @type {object} */ change) => {
       if (Object.keys(change).some((key) => key.includes("axis.range"))) this.keepZoom();
       if (!this.spec.layout.scene) this.move();
     });
+  }
+
+  /** Whether Python draws more of it, wherever its axes are moved to. */
+  get pans() {
+    return Boolean(this.spec.pointer?.pans);
   }
 
   /** The ranges of x and y in this frame, where the view draws back to follow a run. */
@@ -90,6 +98,7 @@ export class Figure {
   keepZoom() {
     const { xaxis, yaxis } = this.plot.layout;
     this.zoomRanges = { xaxis: [...xaxis.range], yaxis: [...yaxis.range] };
+    this.onZoom();
   }
 
   /** The figure at the current frame, in a style. @param {number} width @param {number} height */
@@ -137,7 +146,7 @@ export class Figure {
       plot_bgcolor: layout.plot_bgcolor ?? clear,
       uirevision: layout.scene && this.spec.view,
     });
-    if (!layout.scene) layout.dragmode = this.zooming && "zoom";
+    if (!layout.scene) layout.dragmode = this.zooming && (this.pans ? "pan" : "zoom");
     for (const note of layout.annotations ?? []) [note.x] = this.datesAsText([note.x], true);
     return { data, layout };
   }

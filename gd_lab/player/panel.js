@@ -6,6 +6,7 @@ import { HeldAxes } from "./held_axes.js";
 import { menu } from "./menu.js";
 import { savePicture } from "./picture.js";
 import { Pointer } from "./pointer.js";
+import { WindowTools } from "./window_tools.js";
 
 export class Panel {
   /** @param {import("./pointer.js").Listener} listener */
@@ -14,6 +15,7 @@ export class Panel {
     this.figure = new Figure(this.host);
     this.axes = new HeldAxes();
     this.pointer = new Pointer(this.figure, listener);
+    this.windowTools = new WindowTools(this.figure, listener);
     this.title = element("div", { class: "gd-title" });
     this.key = element("div", { class: "gd-key" });
     this.zoom = button("Zoom", "Zoom", () => this.toggleZoom());
@@ -30,20 +32,26 @@ export class Panel {
       this.key,
       this.host,
       ...this.pointer.handles.rings,
+      this.windowTools.root,
       tools,
     );
     this.labelled = "";
+    /** @type {any[]} */
+    this.backdrop = [];
   }
 
-  /** @param {import("./scene.js").PanelSpec} spec */
-  set(spec) {
+  /** @param {import("./scene.js").PanelSpec} sent */
+  set(sent) {
     const figure = this.figure;
+    this.backdrop = sent.backdrop ?? this.backdrop;
+    const spec = { ...sent, traces: [...this.backdrop, ...sent.traces] };
     if (spec.view !== figure.spec.view && !this.pointer.pressed) figure.zoomRanges = null;
     this.pointer.handles.follow(spec);
     figure.spec = spec;
     this.host.setAttribute("aria-label", spec.summary);
     this.host.dataset.pointer = spec.pointer?.sets ?? "";
-    this.zoom.hidden = Boolean(spec.layout.scene);
+    this.zoom.hidden = Boolean(spec.layout.scene) || figure.pans;
+    this.windowTools.follow();
 
     const named = spec.traces.filter((trace) => trace.name);
     const labels = JSON.stringify([

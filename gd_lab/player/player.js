@@ -312,6 +312,8 @@ export function play(parent, json, send = null) {
   if (page) player.resizing.observe(page);
   player.requests.send = send;
   const scene = decode(json);
+  // Python can only add to the history, and this entry is already there.
+  if (scene.address && !location.search) history.replaceState({}, "", `?${scene.address}`);
   player.requests.answered(scene.answered ?? 0);
   player.live.fromRerun(scene);
 }

@@ -120,7 +120,7 @@ export class Pointer {
       );
       this.listener.pickRate(gaps.indexOf(Math.min(...gaps)));
     } else if (pointer) {
-      const text = pointer.sets === "point" ? `${row},${x},${y}` : `${x},${y}`;
+      const text = (pointer.sets === "point" ? [row, x, y] : [x, y].slice(0, pointer.axes)).join();
       this.listener.change({ setting: pointer.sets, text }, phase);
     }
   }

@@ -6,12 +6,16 @@
  *   bend_from?: Numbers, bend_to?: Numbers}} Track
  * @typedef {{track?: string, lag?: number, grow?: boolean, until?: number, last?: number,
  *   whole?: boolean, joins?: boolean, mark?: string}} Meta
- * @typedef {{sets: string, hint: string, unit?: number, handles?: number, track?: string}} PointerAction
+ * @typedef {{sets: string, hint: string, unit?: number, handles?: number, track?: string,
+ *   axes?: number, pans?: boolean}} PointerAction A start has `axes` numbers, or else two.
  * @typedef {{title: string, summary: string, view: string, traces: any[], layout: any,
- *   tracks: Record<string, Track>, pointer: PointerAction | null, legend: any[]}} PanelSpec
- * @typedef {string | {over: string[]} | {number: number}} Piece Text, a fraction, or a gap.
+ *   tracks: Record<string, Track>, pointer: PointerAction | null, legend: any[],
+ *   backdrop: any[] | null}} PanelSpec
+ * @typedef {{over: (string | Piece[])[]}} Fraction
+ * @typedef {{raised: Piece[]}} Raised
+ * @typedef {string | Fraction | Raised | {number: number}} Piece The last is a gap for a number.
  * @typedef {{color: string, symbol?: string, dash?: string}} Look
- * @typedef {{title: string, lines?: (string | Piece[])[], sums?: Piece[][],
+ * @typedef {{title: string, formula?: Piece[], lines?: (string | Piece[])[], sums?: Piece[][],
  *   table?: string[][], swatches?: Look[],
  *   hint?: string, frame?: number}} Explanation
  * @typedef {{by_step: Record<string, Explanation>, marks: Record<string, Track>}} WorkedSteps
@@ -30,6 +34,7 @@
  * @property {string} [topic] A paused run stays paused for as long as this stays the same.
  * @property {number} [answered] The serial number of the player's last change that has been made.
  * @property {{view: string, query: string, secret?: string}} [source] What to ask the route for.
+ * @property {string} [address] The query that belongs in the address, if that is bare.
  * @property {string} [key] Stands for the settings of a rerun's scene.
  * @property {string[]} [trail] From the route: that key before the edits, and after each.
  * @property {Edit} [dragged] The drag that this scene answers, which is still going on.

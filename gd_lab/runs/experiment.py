@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -63,24 +64,14 @@ class Record:
         return 4000 + sum(v.nbytes for v in vars(self).values() if isinstance(v, np.ndarray))
 
 
-@dataclass(frozen=True)
-class Experiment:
-    """A record beside its data."""
+class Recorded:
+    """What a record tells by itself, whatever it is a run on."""
 
-    study: Study
     record: Record
 
     @property
     def plan(self) -> Plan:
         return self.record.plan
-
-    @cached_property
-    def problem(self) -> Problem:
-        return self.plan.posed(self.study.problem)
-
-    @cached_property
-    def batches(self) -> Batches:
-        return self.plan.batches(self.problem)
 
     @property
     def steps(self) -> int:
@@ -89,6 +80,28 @@ class Experiment:
     @property
     def cost(self) -> float:
         return float(self.record.costs[-1])
+
+    def etas(self, steps: Ints) -> Floats:
+        """The rate of each of these steps. The start has none."""
+        if not self.steps:
+            return np.full(len(steps), np.nan)
+        return np.where(steps > 0, self.plan.rate((steps - 1.0).clip(min=0)), np.nan)
+
+
+@dataclass(frozen=True)
+class Experiment(Recorded):
+    """A record beside its data."""
+
+    study: Study
+    record: Record
+
+    @cached_property
+    def problem(self) -> Problem:
+        return self.plan.posed(self.study.problem)
+
+    @cached_property
+    def batches(self) -> Batches:
+        return self.plan.batches(self.problem)
 
     @cached_property
     def every_cost(self) -> Floats:
@@ -103,12 +116,6 @@ class Experiment:
         if self.plan.solver == "svd" and self.problem.optimum is not None:
             return self.problem.optimum
         return self.problem.to_data(self.record.path[-1])
-
-    def etas(self, steps: Ints) -> Floats:
-        """The rate of each of these steps. The start has none."""
-        if not self.steps:
-            return np.full(len(steps), np.nan)
-        return np.where(steps > 0, self.plan.rate((steps - 1.0).clip(min=0)), np.nan)
 
     def epochs(self, steps: Ints) -> Ints:
         """The epoch, counted from 1, that each of these steps is part of."""
@@ -129,12 +136,12 @@ def record(problem: Problem, plan: Plan, advise: bool = True) -> Record:
         plan, run = tune(problem, given)
     except ValueError as error:
         raise (NoFormula if isinstance(error, NeedsDescent) else InputError)(str(error)) from None
-    return _cut_down(run, plan, diagnose(plan, run, given) if advise else [], range(0))
+    return cut_down(run, plan, diagnose(plan, run, given) if advise else [], range(0))
 
 
 def look_closer(problem: Problem, known: Record, close: range) -> Record:
     """The record with each of these steps too. They were not kept, so the run is repeated."""
-    return _cut_down(known.plan.run(problem), known.plan, known.advice, close)
+    return cut_down(known.plan.run(problem), known.plan, known.advice, close)
 
 
 def with_every_step(experiment: Experiment, last: int) -> Experiment:
@@ -144,7 +151,7 @@ def with_every_step(experiment: Experiment, last: int) -> Experiment:
     )
 
 
-def _cut_down(run: Run[Problem], plan: Plan, advice: list[Advice], close: range) -> Record:
+def cut_down(run: Run[Any], plan: Plan, advice: list[Advice], close: range) -> Record:
     steps = thinning.recorded_steps(run.steps, close)
     before = run.path[(steps - 1).clip(min=0)]
     rows, gradients = _batches_at(run, plan.seed, steps, before)
@@ -170,11 +177,11 @@ def _worked(steps: Ints, close: range) -> Ints:
     return np.flatnonzero((steps <= thinning.WORKED_FIRST) | np.isin(steps, close))[1:]
 
 
-def _memories(run: Run[Problem], plan: Plan, steps: Ints, wanted: Ints) -> Floats:
+def _memories(run: Run[Any], plan: Plan, steps: Ints, wanted: Ints) -> Floats:
     """What the rule remembered before the steps at these places. The loop is run to find out."""
     d = run.problem.d
     memories = np.zeros((len(steps), 2, d))
-    if plan.rule == "plain" or d > 2 or not len(wanted):  # only a line's steps are worked out
+    if plan.rule == "plain" or d > 2 or not len(wanted):  # larger steps are not worked out
         return memories
     places = dict(zip(steps[wanted].tolist(), wanted.tolist(), strict=True))
     last, rule = max(places), RULES[plan.rule].step

@@ -14,7 +14,9 @@ import numpy as np
 
 from gd_core import Plan, Problem
 from gd_core.auto.plan import MAX_STEPS
+from gd_core.landscape.trial import rate_to_move
 from gd_lab.runs.penalty_path import strength_range
+from gd_lab.runs.terrain import Terrain
 
 Stops = tuple[float, ...]
 
@@ -44,6 +46,14 @@ class Sizes:
         return cls(
             _power_above(2 * rate), slowness, problem.m, most_epochs, strength_range(problem)
         )
+
+    @classmethod
+    def of_terrain(cls, terrain: Terrain, plan: Plan) -> Self:
+        """At the last rate, a first step on steep ground goes right across the window."""
+        points = np.stack(np.meshgrid(*np.linspace(terrain.window[0], terrain.window[1], 20).T), -1)
+        slopes = np.abs(terrain.formula.gradient(points))
+        steep = np.quantile(slopes[slopes < 1e100], [0.9]) if (slopes < 1e100).any() else np.ones(1)
+        return cls(_power_above(rate_to_move(np.ptp(terrain.window, 0).max(), steep, plan)), 100)
 
 
 def _power_above(value: float) -> float:

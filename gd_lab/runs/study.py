@@ -10,7 +10,7 @@ from gd_core import Problem, datasets
 from gd_core.arrays import Floats, Ints
 from gd_core.datasets import Dataset
 from gd_core.losses import LOSSES
-from gd_lab.errors import InputError
+from gd_lab.errors import InputError, NeedsLandscapes
 from gd_lab.feature import Feature
 from gd_lab.runs import sources
 from gd_lab.settings import Settings, names_in
@@ -97,6 +97,8 @@ def _may_classify(settings: Settings) -> bool:
 
 def prepare(settings: Settings, table: "Table | None" = None, straight: bool = False) -> Study:
     """With `straight`, keep only the first x, as the straight-line pages do."""
+    if settings["f"]:
+        raise NeedsLandscapes("These settings are for a formula, and this page fits data.")
     skipped: dict[str, Ints] = {}
     table = table or sources.table_of(settings)
     x = settings["x"][:1] if straight else settings["x"]

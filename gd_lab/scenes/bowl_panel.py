@@ -122,11 +122,7 @@ class BowlPanel:
 
     def visible(self, path: Floats) -> Floats:
         """The two coefficients (2, …), with points far outside drawn in along their direction."""
-        size = self.window[1] - self.window[0]
-        offset = np.nan_to_num(path[..., self.pair] - self.centre, posinf=1e200, neginf=-1e200)
-        beyond = np.maximum(np.abs(offset / size).max(axis=-1, keepdims=True) / 1e3, 1)
-        points: Floats = np.moveaxis(self.centre + offset / beyond, -1, 0)
-        return points
+        return trail.drawn_in(path[..., self.pair], self.centre, self.window)
 
     def add_landmarks(self, start: bool = True) -> None:
         if start:
@@ -171,9 +167,13 @@ class BowlPanel:
             ups = self._rise(np.stack([x, y], axis=-1))
         mesh = np.array([x, y, least + ups])
         titles, route = [*map(escaped, self.names), "cost"], np.vstack([points, least + heights])
-        bottom = np.r_[self.centre, least] if self.has_bottom else None
-        raised = surface.panel(self.panel, titles, mesh, route, bottom, look)
+        title = f"The same {'bowl' if self.has_bottom else 'valley'} in 3D; height is the cost"
+        raised = surface.Surface(self.panel, title, titles, mesh, rings=mesh[:, 2::2])
+        raised.mark(route[:, 0], INK, "circle", "start")
+        if self.has_bottom:
+            raised.mark(np.r_[self.centre, least], GOLD, "diamond", "optimum")
+        raised.add_path("path", route, look, "now")
         if self.penalised and self.free.bowl.has_bottom:
             free = self.free.exact[self.pair]
-            surface.mark(raised, np.r_[free, least + self._rise(free)], "no penalty")
-        return raised
+            raised.mark(np.r_[free, least + self._rise(free)], INK, "diamond-open", "no penalty")
+        return raised.panel

@@ -8,7 +8,7 @@ from gd_lab.runs import race
 from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes import pacing
 from gd_lab.scenes.bowl_panel import BowlPanel
-from gd_lab.scenes.cost_panel import CostPanel
+from gd_lab.scenes.cost_panel import cost_panel
 from gd_lab.scenes.data_panel import DataPanel
 from gd_lab.scenes.drawing import LOOKS, SPARE_LOOKS, Look, lines
 from gd_lab.scenes.scene import Scene, choice, digest, reading
@@ -33,7 +33,7 @@ def scene(runs: list[Experiment], settings: Settings, live: bool = True) -> Scen
     bowl.add_landmarks()
     label = {"steps": "step", "epochs": "epoch", "rows": "rows seen"}[clock]
     unit = race.counts_per_unit(problem, clock)
-    cost = CostPanel(problem, ticks.astype(float), curves, label, unit, settings["linear"])
+    cost = cost_panel(problem, ticks.astype(float), curves, label, unit, settings["linear"])
     looks, names = _looks(runs), comparison.labels(runs)
     brief = len("".join(names)) < 36  # longer names fit only in the table
     # On screen these panels show no key, but a picture that is saved of one needs it.

@@ -5,7 +5,7 @@ from gd_lab.runs import scores
 from gd_lab.runs.experiment import Experiment
 from gd_lab.scenes import update_rule, worked_step
 from gd_lab.scenes.bowl_panel import BowlPanel
-from gd_lab.scenes.cost_panel import CostPanel
+from gd_lab.scenes.cost_panel import cost_panel
 from gd_lab.scenes.data_panel import DataPanel
 from gd_lab.scenes.drawing import LOOKS, lines
 from gd_lab.scenes.frames import Frames
@@ -49,7 +49,7 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
         hint = "Drag the start" + ", or drag or add a point" * bool(data.panel.pointer)
         data.allow_moving_line(record.path[0], start, hint)
 
-    cost = CostPanel(
+    cost = cost_panel(
         problem,
         record.steps.astype(float),
         [costs],

@@ -93,6 +93,14 @@ def with_gaps(pieces: Floats) -> Floats:
     return np.column_stack([pieces, np.full(len(pieces), np.nan)]).ravel()
 
 
+def arrows(shafts: Floats, longest_head: float = 0.035) -> Floats:
+    """Five points (…, 2, 5) from 0 along each shaft (…, 2), as shares of a panel's sides."""
+    length = np.hypot(shafts[..., :1], shafts[..., 1:]).clip(min=1e-300)
+    head = shafts / length * np.minimum(longest_head, 0.5 * length)
+    back, across = shafts - head, 0.43 * head[..., ::-1] * [-1, 1]
+    return np.stack([0 * shafts, shafts, back + across, shafts, back - across], axis=-1)
+
+
 def padded(low: float, high: float, share: float = 0.06) -> Floats:
     """An axis range with some room at both ends, even if low equals high."""
     room = share * (high - low) or 0.1 * abs(high) or 1.0

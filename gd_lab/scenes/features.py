@@ -9,7 +9,7 @@ from gd_lab.runs.thinning import thinned
 from gd_lab.scenes import classes
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.column_axis import column_axis
-from gd_lab.scenes.cost_panel import CostPanel
+from gd_lab.scenes.cost_panel import cost_panel
 from gd_lab.scenes.data_panel import DataPanel
 from gd_lab.scenes.descend import readout, score_readings
 from gd_lab.scenes.drawing import (
@@ -62,7 +62,7 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
 
     held_out, costs = experiment.held_out_costs(path), record.costs[shown]
     curves = [curve[overview] for curve in (costs, held_out) if curve is not None]
-    cost = CostPanel(problem, steps.astype(float), curves, linear=settings["linear"])
+    cost = cost_panel(problem, steps.astype(float), curves, linear=settings["linear"])
     cost.add_curve("cost", costs, look, "" if held_out is None else "training cost")
     cost.add_preview("cost", look)
     readings = readout(experiment, shown) + score_readings(experiment, shown)

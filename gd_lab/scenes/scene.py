@@ -24,6 +24,8 @@ class Panel:
     A growing trace stops at the frame `until`, or keeps only its `last` steps. A track called
     "view" holds the ranges of the axes in each frame. With `bend_from` and `bend_to`, a frame is a
     straight line whose heights are looked up in that table, which bends it.
+
+    The `backdrop` is drawn under the traces. None stands for the last one that had this view.
     """
 
     title: str
@@ -34,6 +36,7 @@ class Panel:
     tracks: dict[str, Json] = field(default_factory=dict)
     pointer: Json | None = None  # what a click or a drag does here
     legend: list[Json] = field(default_factory=list)  # more entries, for a saved picture
+    backdrop: list[Json] | None = field(default_factory=list)
 
 
 @dataclass

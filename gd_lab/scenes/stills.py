@@ -2,12 +2,15 @@
 
 import numpy as np
 
+from gd_core.arrays import Floats
 from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.landscape import Landscape, Shown
 from gd_lab.scenes import features
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.data_panel import DataPanel
 from gd_lab.scenes.drawing import INK, dots
-from gd_lab.scenes.scene import Scene, digest
+from gd_lab.scenes.scene import Panel, Scene, digest
+from gd_lab.scenes.terrain_panel import TerrainPanel
 from gd_lab.settings import Settings
 
 
@@ -20,8 +23,19 @@ def data_alone(run: Experiment) -> Scene:
     return Scene("table", panel.view, [panel], np.zeros(1, np.int64), np.zeros(1), readout=[])
 
 
-def before_the_run(run: Experiment, settings: Settings) -> Scene:
-    """The rows and the start, for a question. It is drawn without the path, so cannot tell it."""
+def before_the_run(shown: Shown, settings: Settings) -> Scene:
+    """The start, for a question. It is drawn without the path, so cannot tell it."""
+    if isinstance(shown, Landscape):
+        ground = TerrainPanel(shown.terrain, settings["equal"], settings["field"], True)
+        ground.add_start(start := shown.own.record.path[0])
+        panels = [ground.panel]
+    else:
+        start, panels = _first_guess(shown, settings)
+    identity = digest("before", panels[0].view, start)
+    return Scene("before", identity, panels, np.zeros(1, np.int64), np.zeros(1), [])
+
+
+def _first_guess(run: Experiment, settings: Settings) -> tuple[Floats, list[Panel]]:
     # A run of no steps is the exact fit, so there the picture is of θ = 0.
     start = run.record.path[:1] if run.steps else np.zeros((1, run.problem.d))
     fit = features.fit(run, start)
@@ -35,5 +49,4 @@ def before_the_run(run: Experiment, settings: Settings) -> Scene:
     bowl.panel.traces.append(dots(INK, 9, name="start", x=bowl.start[:1], y=bowl.start[1:]))
     bowl.panel.title = f"{title}, as contours"
     bowl.panel.summary = f"Contours of the cost over {' and '.join(bowl.names)}."
-    identity = digest("before", fit.view, start)
-    return Scene("before", identity, [fit, bowl.panel], np.zeros(1, np.int64), np.zeros(1), [])
+    return start, [fit, bowl.panel]

@@ -3,55 +3,50 @@
 import numpy as np
 
 from gd_core.arrays import Floats
-from gd_lab.scenes.drawing import GOLD, INK, Look, axis, dots, follows, lines, track, with_gaps
+from gd_lab.scenes.drawing import Look, axis, dots, follows, lines, track, with_gaps
 from gd_lab.scenes.scene import Json, Panel
 
 SHADES = [[0, "#f4f6fb"], [0.3, "#c3cce0"], [1, "#707e9c"]]
 
 
-def panel(
-    flat: Panel, titles: list[str], mesh: Floats, path: Floats, bottom: Floats | None, look: Look
-) -> Panel:
-    """`flat`, raised. Each row of the mesh (3, rows, n) is a line on it. The path is (3, n)."""
-    low, high = mesh.min(axis=(1, 2)), mesh.max(axis=(1, 2))
-    size = np.where(high > low, high - low, 1)
-    lift = np.array([[0], [0], [0.02 * size[2]]])  # or lines would sink into the mesh
-    path = path + lift
+class Surface:
+    """Builds a panel: `flat`, raised. The mesh is (3, rows, n), and `rings` are lines on it."""
 
-    def spot(color: str, symbol: str, name: str, **extra: object) -> Json:
-        return dots(color, 6, symbol, name, type="scatter3d", **extra)
+    def __init__(
+        self, flat: Panel, title: str, names: list[str], mesh: Floats, rings: Floats
+    ) -> None:
+        low, high = np.nanmin(mesh, axis=(1, 2)), np.nanmax(mesh, axis=(1, 2))
+        size = np.where(high > low, high - low, 1)
+        self.lift = np.array([[0], [0], [0.02 * size[2]]])  # or lines would sink into the mesh
+        sides = np.column_stack([low - 0.03 * size, high + 0.03 * size])
+        axes = {f"{a}axis": axis(n, side) for a, n, side in zip("xyz", names, sides, strict=True)}
+        shape = {"camera": _camera(mesh[:2, -1], size), "aspectratio": {"x": 1, "y": 1, "z": 0.6}}
+        sheet = {"type": "surface", "colorscale": SHADES, "showscale": False, "opacity": 0.55}
+        on_it = np.array([with_gaps(each) for each in rings]) + self.lift / 3
+        backdrop = [
+            sheet | _at(mesh) | {"hoverinfo": "skip", "showlegend": False},
+            lines("#56627d", 2, type="scatter3d", **_at(on_it)),
+        ]
+        self.panel = Panel(
+            title, flat.summary, flat.view + "3d", [], {"scene": axes | shape}, backdrop=backdrop
+        )
 
-    def at(points: Floats) -> Json:
-        return dict(zip("xyz", points, strict=True))
+    def mark(self, points: Floats, color: str, symbol: str, name: str) -> None:
+        """One point (3,), or several (3, n)."""
+        at = _at(points.reshape(3, -1) + self.lift)
+        self.panel.traces.append(dots(color, 6, symbol, name, type="scatter3d", **at))
 
-    rings = np.array([with_gaps(each[2::2]) for each in mesh]) + lift / 3
-    sheet = {"type": "surface", "colorscale": SHADES, "showscale": False, "opacity": 0.55}
-    sides = np.column_stack([low - 0.03 * size, high + 0.03 * size])
-    axes = {f"{a}axis": axis(t, side) for a, t, side in zip("xyz", titles, sides, strict=True)}
-    bottoms = [] if bottom is None else [bottom]
-    return Panel(
-        f"The same {'valley' if bottom is None else 'bowl'} in 3D; height is the cost",
-        flat.summary,
-        flat.view + "3d",
-        [
-            sheet | at(mesh) | {"hoverinfo": "skip", "showlegend": False},
-            spot(INK, "circle", "start", **at(path[:, :1])),
-            *(spot(GOLD, "diamond", "optimum", **at(each[:, None] + lift)) for each in bottoms),
-            lines(look.color, 6, type="scatter3d", meta=follows("path", grow=True)),
-            spot(look.color, "circle", "now", meta=follows("path")),
-            lines("#56627d", 2, type="scatter3d", **at(rings)),
-        ],
-        {
-            "scene": axes
-            | {"camera": _camera(mesh[:2, -1], size), "aspectratio": {"x": 1, "y": 1, "z": 0.6}}
-        },
-        {"path": track(path[0], path[1], z=path[2])},
-    )
+    def add_path(self, key: str, path: Floats, look: Look, name: str = "") -> None:
+        x, y, z = path + self.lift
+        self.panel.tracks[key] = track(x, y, z=z)
+        self.panel.traces += [
+            lines(look.color, 6, type="scatter3d", meta=follows(key, grow=True)),
+            dots(look.color, 6, "circle", name, type="scatter3d", meta=follows(key)),
+        ]
 
 
-def mark(raised: Panel, point: Floats, name: str) -> None:
-    x, y, z = point[:, None]
-    raised.traces.append(dots(INK, 6, "diamond-open", name, type="scatter3d", x=x, y=y, z=z))
+def _at(points: Floats) -> Json:
+    return dict(zip("xyz", points, strict=True))
 
 
 def _camera(rim: Floats, size: Floats) -> Json:

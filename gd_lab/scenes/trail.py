@@ -36,6 +36,14 @@ def traces(name: str, points: Floats, window: Floats, look: Look, dash: str) -> 
     ]
 
 
+def drawn_in(points: Floats, centre: Floats, window: Floats) -> Floats:
+    """Points (…, 2) as (2, …), with those far outside brought nearer along their direction."""
+    offset = np.nan_to_num(points - centre, posinf=1e200, neginf=-1e200)
+    sides = np.abs(offset / (window[1] - window[0]))
+    nearer: Floats = centre + offset / np.maximum(sides.max(axis=-1, keepdims=True) / 1e3, 1)
+    return np.moveaxis(nearer, -1, 0)
+
+
 def _retraces(hops: Floats) -> bool:
     """Whether long steps keep turning straight back, and would merge into a bar."""
     hops = hops[np.hypot(*hops.T) > 0]  # in a race, a run may wait for some frames

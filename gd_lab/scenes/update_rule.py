@@ -5,6 +5,7 @@ import numpy as np
 from gd_core import Problem
 from gd_core.arrays import Floats
 from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.landscape import FormulaRun
 from gd_lab.scenes.scene import Json, reading
 from gd_lab.text.names import title
 from gd_lab.text.numbers import counted, number
@@ -26,10 +27,6 @@ def explanation(experiment: Experiment) -> Json:
     rows = f"all {size:,} rows" if experiment.batches.full else counted(size, "row")
     problem = experiment.problem
     move = "gradient" if rule == "plain" and not problem.pull else "direction"
-    sums = [["", f"new {THETA}", "=", f"old {THETA}", "−", ETA, "·", move]] + [
-        [coefficient(j), _gap(1 + j), "=", _gap(3 + j), "−", _gap(0), "·", _gap(5 + j)]
-        for j in range(2)
-    ]
     r = "r = ŷ − y" + f" and ŷ = {chance(problem)}" * problem.loss.classifies
     lines = [[*gradient_formula(experiment, size), f" over {rows}, where {r}"]]
     if problem.pull:
@@ -40,14 +37,24 @@ def explanation(experiment: Experiment) -> Json:
     units = ", in standardised units" * experiment.problem.scale
     return {
         "title": f"The update rule, at this step{units}",
-        "sums": sums,
+        "sums": sums(THETA, [coefficient(0), coefficient(1)], move),
         "lines": lines,
         "hint": "Pause to see a step worked out row by row.",
     }
 
 
-def numbers(experiment: Experiment) -> list[Json]:
-    """The rate, then two each of the new θ, the old θ and the direction."""
+def sums(whole: str, parts: list[str], move: str) -> list[list[str | Json]]:
+    """new = old − η · move, and under it the same in numbers for each part of θ."""
+    d = len(parts)
+    head: list[str | Json] = ["", f"new {whole}", "=", f"old {whole}", "−", ETA, "·", move]
+    return [head] + [
+        [part, _gap(1 + j), "=", _gap(1 + d + j), "−", _gap(0), "·", _gap(1 + 2 * d + j)]
+        for j, part in enumerate(parts)
+    ]
+
+
+def numbers(experiment: Experiment | FormulaRun) -> list[Json]:
+    """The rate, then each part of the new θ, of the old θ and of the direction."""
     if not experiment.steps:
         return []
     record = experiment.record
@@ -57,7 +64,7 @@ def numbers(experiment: Experiment) -> list[Json]:
         with np.errstate(all="ignore"):
             direction = (record.before - record.path) / etas[:, None]
     columns = np.column_stack([etas, record.path, record.before, direction])
-    columns[0, [0, 3, 4, 5, 6]] = np.nan  # no step led to the start
+    columns[0, 1 + record.path.shape[1] :] = np.nan  # no step led to the start
     return [reading("", column) for column in columns.T]
 
 

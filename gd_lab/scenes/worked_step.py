@@ -6,10 +6,10 @@ from gd_core.arrays import Floats
 from gd_core.losses import sigmoid
 from gd_core.penalties import proximal
 from gd_core.rules import RULES
-from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.experiment import Experiment, Record
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.data_panel import DataPanel
-from gd_lab.scenes.drawing import INK, LOOKS, PINK, lines, track, with_gaps
+from gd_lab.scenes.drawing import INK, LOOKS, PINK, arrows, lines, track, with_gaps
 from gd_lab.scenes.scene import Json
 from gd_lab.scenes.update_rule import DIGITS, chance, gradient_formula, input_name, row_slope
 from gd_lab.text.names import title
@@ -114,15 +114,9 @@ def _arithmetic(
     if problem.pull:
         old, gradient, text = _lasso(old, gradient, eta, problem.pull)
     sigma = [f"ŷ = {chance(problem)}, where σ(p) = 1 / (1 + e^−p)"] * problem.loss.classifies
-    move, direction, plan = "gradient", gradient, experiment.plan
-    if plan.rule != "plain":
-        rule, (v, s) = RULES[plan.rule].step, record.memories[frame]
-        arguments = (gradient, v, s, int(record.steps[frame]), plan.beta)
-        given, *steps = working(rule, arguments, DIGITS)
-        text += [f"{title('rule', plan.rule)}: {given}", *steps]
-        with np.errstate(all="ignore"):
-            move, direction = "direction", rule(*arguments)[0]
+    move, direction, by_the_rule = direction_of(record, frame, gradient)
     text += [
+        *by_the_rule,
         f"new {THETA} = old {THETA} − {ETA} · {move}",
         f"{vector(new, DIGITS)} = {vector(old, DIGITS)} − {number(eta, DIGITS)} · "
         + vector(direction, DIGITS),
@@ -134,6 +128,18 @@ def _arithmetic(
         "table": [header, *listed],
         "lines": [*sigma, formula, *text],
     }
+
+
+def direction_of(record: Record, frame: int, gradient: Floats) -> tuple[str, Floats, list[str]]:
+    """What a step moves against: its name, its value, and the rule's lines that lead to it."""
+    plan = record.plan
+    if plan.rule == "plain":
+        return "gradient", gradient, []
+    rule, (v, s) = RULES[plan.rule].step, record.memories[frame]
+    arguments = (gradient, v, s, int(record.steps[frame]), plan.beta)
+    given, *steps = working(rule, arguments, DIGITS)
+    with np.errstate(all="ignore"):
+        return "direction", rule(*arguments)[0], [f"{title('rule', plan.rule)}: {given}", *steps]
 
 
 def _lasso(
@@ -175,10 +181,6 @@ def _arrows(bowl: BowlPanel, tails: Floats, gradients: Floats) -> Floats:
     # A start at the optimum has a gradient of rounding errors, which must not set the scale.
     at_the_edge = np.abs(bowl.problem.gradient(bowl.window) / size).max()
     quarter = max(length[0, 0, 0], 1e-3 * at_the_edge)
-    along, drawn = shafts / length, 0.25 * np.minimum(length, 4 * quarter) / quarter
-    head = np.minimum(0.035, 0.5 * drawn)
-    across = 0.43 * head * along[..., ::-1] * [-1, 1]
-    tip, back = drawn * along, (drawn - head) * along
-    points = np.stack([0 * tip, tip, back + across, tip, back - across], axis=-1)
-    arrows: Floats = bowl.visible(tails).T[:, :, None] + points * size[:, None]
-    return arrows
+    points = arrows(shafts / length * 0.25 * np.minimum(length, 4 * quarter) / quarter)
+    placed: Floats = bowl.visible(tails).T[:, :, None] + points * size[:, None]
+    return placed

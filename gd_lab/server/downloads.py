@@ -19,7 +19,7 @@ from starlette.responses import PlainTextResponse, Response
 
 from gd_lab import export
 from gd_lab.errors import InputError
-from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.landscape import Landscape, Shown
 from gd_lab.server import jobs, memory
 from gd_lab.settings import Settings
 
@@ -35,7 +35,7 @@ _THREADS = CapacityLimiter(200)  # of their own, so that a queue of downloads ho
 class Offer:
     """A run that one visitor may download, for as long as their page holds on to this."""
 
-    run: Experiment
+    run: Shown
     view: Settings
     secret: str = field(default_factory=secrets.token_urlsafe)
     building: threading.Lock = field(default_factory=threading.Lock)
@@ -45,7 +45,8 @@ class Offer:
 
     def cells(self, suffix: str) -> int:
         """In the table of steps, if this kind of file has one."""
-        return self.run.steps * (self.run.problem.d + 4) * (suffix == ".csv")
+        runs = self.run.runs if isinstance(self.run, Landscape) else [self.run]
+        return sum(run.steps for run in runs) * (self.run.problem.d + 4) * (suffix == ".csv")
 
     def content(self, suffix: str) -> bytes:
         """The file, or a zip of it and its data."""

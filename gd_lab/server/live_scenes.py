@@ -10,7 +10,7 @@ from typing import Any
 
 from gd_core.auto.plan import MAX_STEPS
 from gd_lab.errors import InputError
-from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.landscape import Landscape, Shown
 from gd_lab.scenes.scene import digest, labelled
 from gd_lab.server import jobs
 from gd_lab.server.cache import MB, Cache
@@ -93,19 +93,22 @@ def answer(wanted: Wanted, visitor: Visitor | None, run_job: Runner = at_once) -
     shown = view.main_run(Workbench(run_job, visitor), settings) if wanted.edits else None
     used, trail = shown.plan if shown else None, [key_of(settings)]
     for name, text in wanted.edits:
-        settings = edited(settings, used, name, entered(name, text, shown))
+        for change in entered(name, text, shown).items():
+            settings = edited(settings, used, *change)
         trail.append(key_of(settings))
     bench = Workbench(run_job, visitor)
     if wanted.passing:
-        hurried = bool(shown and not settings["epochs"] and not _is_quick(shown))
+        hurried = bool(shown and _needs_hurry(shown, settings))
         bench = replace(bench, scratch=Cache(32 * MB), hurried=hurried)
     return labelled(encoded(wanted.view, bench, settings, wanted.look), trail=trail)
 
 
-def _is_quick(run: Experiment) -> bool:
-    """Whether even the longest such run is made in time for a drag: a straight line, scanned."""
-    problem = run.problem
-    return problem.d == 2 and problem.has_shortcut(run.batches, run.plan.linear, MAX_STEPS)
+def _needs_hurry(shown: Shown, settings: Settings) -> bool:
+    """Of the runs whose length auto chooses, only a scanned straight line is always quick."""
+    if isinstance(shown, Landscape):
+        return True
+    is_scanned = shown.problem.has_shortcut(shown.batches, shown.plan.linear, MAX_STEPS)
+    return not settings["epochs"] and not (shown.problem.d == 2 and is_scanned)
 
 
 def encoded(view: str, bench: Workbench, settings: Settings, look: int | None = None) -> bytes:

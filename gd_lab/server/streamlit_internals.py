@@ -27,9 +27,11 @@ NAMES = (
     "starlette.formparsers.MultiPartParser.spool_max_size",
     "streamlit.cli_util.open_browser",
     "streamlit.delta_generator.DeltaGenerator",
+    "streamlit.navigation.page.Page._script_hash",
     "streamlit.net_util.get_external_ip",
     "streamlit.net_util.get_internal_ip",
     "streamlit.runtime.get_instance",
+    "streamlit.runtime.pages_manager.PagesManager.intended_page_script_hash",
     "streamlit.runtime.Runtime.close_session",
     "streamlit.runtime.Runtime.is_active_session",
     "streamlit.runtime.Runtime.uploaded_file_mgr",
@@ -39,6 +41,7 @@ NAMES = (
     "streamlit.web.server.server_util.get_url",
     "uvicorn.protocols.http.h11_impl.DEFAULT_MAX_INCOMPLETE_EVENT_SIZE",
     f"{_CONTEXT}.is_history_navigation",
+    f"{_CONTEXT}.pages_manager",
     f"{_CONTEXT}.session_id",
     f"{_CONTEXT}.uploaded_file_mgr",
     f"{_UPLOADS}.get_stats",
@@ -124,6 +127,12 @@ def is_history_navigation() -> bool:
     """Whether the browser's Back or Forward button caused this rerun."""
     context = scriptrunner.get_script_run_ctx()
     return bool(context and context.is_history_navigation)
+
+
+def is_asked_for(page: st.Page) -> bool:
+    """Whether the visitor has clicked this page's link. `st.navigation` tells too late."""
+    context = scriptrunner.get_script_run_ctx()
+    return bool(context and context.pages_manager.intended_page_script_hash == page._script_hash)
 
 
 def drop_session_uploads() -> None:

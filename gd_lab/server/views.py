@@ -14,7 +14,17 @@ from gd_lab import lessons
 from gd_lab.errors import InputError
 from gd_lab.runs import penalty_path, race, rate_sweep
 from gd_lab.runs.experiment import Experiment
-from gd_lab.scenes import by_hand, compare, descend, features, penalty_panel, rates, stills
+from gd_lab.runs.landscape import Landscape, Shown
+from gd_lab.scenes import (
+    by_hand,
+    compare,
+    descend,
+    features,
+    landscape,
+    penalty_panel,
+    rates,
+    stills,
+)
 from gd_lab.scenes.scene import Scene
 from gd_lab.server.workbench import Workbench
 from gd_lab.settings import TABLE, Settings
@@ -23,14 +33,21 @@ from gd_lab.settings import TABLE, Settings
 @dataclass(frozen=True)
 class View:
     # The run that the page's controls are about. A change writes down what auto chose for it.
-    main_run: Callable[[Workbench, Settings], Experiment]
+    main_run: Callable[[Workbench, Settings], Shown]
     # Given a tick of its clock, the scene has every step around that as well.
     scene: Callable[[Workbench, Settings, int | None], Scene]
 
 
-def entered(name: str, text: str, shown: Experiment | None) -> Any:
-    """The value of a setting that the player spells so. It gives a start as the bowl is drawn,
-    or as "through x,y,x,y": the two handles of its line."""
+def entered(name: str, text: str, shown: Shown | None) -> dict[str, Any]:
+    """The changes that the player means by this text. A formula stays in the window it has."""
+    if not isinstance(shown, Landscape):
+        return {name: _fitted(name, text, shown)}
+    window = {"window": tuple(shown.terrain.window.T.ravel().tolist())} if name == "start" else {}
+    return window | {name: TABLE[name].parse([text])}
+
+
+def _fitted(name: str, text: str, shown: Experiment | None) -> Any:
+    """A start is given as the bowl is drawn, or as "through x,y,x,y": the handles of its line."""
     if name == "start" and shown and text.startswith("through "):
         return _line_through(TABLE[name].parse([text.removeprefix("through ")]) or (), shown)
     value = TABLE[name].parse([text])
@@ -122,6 +139,12 @@ def _features(bench: Workbench, settings: Settings, look: int | None) -> Scene:
     return scene
 
 
+def _landscape(
+    bench: Workbench, settings: Settings, look: int | None, may_set: landscape.MaySet = "all"
+) -> Scene:
+    return landscape.scene(bench.landscape(settings, look), settings, may_set, not bench.hurried)
+
+
 def _by_hand(bench: Workbench, settings: Settings, look: int | None) -> Scene:
     return by_hand.scene(_hand_run(bench, settings), settings["best"])
 
@@ -141,9 +164,12 @@ VIEWS = {
     "learning_rate": View(_stepping_run, _rates),
     "your_data": View(_line_run, _rows),
     "more_features": View(_model_run, _features),
+    "landscapes": View(Workbench.landscape, _landscape),
     "lesson_hand": View(_hand_run, _by_hand),
     # These cannot be dragged, since only a challenge's controls may change the run.
     "lesson_descend": View(_line_run, partial(_descend, live=False)),
+    "lesson_landscape": View(Workbench.landscape, partial(_landscape, may_set="nothing")),
+    "lesson_landscape_start": View(Workbench.landscape, partial(_landscape, may_set="start")),
     "lesson_features": View(_model_run, _features),
     "lesson_compare": View(_line_run, _lesson_race),
 }

@@ -3,17 +3,22 @@
 from typing import Any
 
 from gd_core import Plan
-from gd_core.schedules import RATES, SCHEDULES
 from gd_lab.errors import InputError
+from gd_lab.settings import formula_edits
+from gd_lab.settings.rate_edits import RATE, with_rate
 from gd_lab.settings.table import LESSON_PROGRESS, MAX_POINTS, names_in
-from gd_lab.settings.values import Settings
+from gd_lab.settings.values import SHORT_START, Settings, is_short_start
 
 # These suit one set of columns, and would spoil a run on another.
-TIED_TO_THE_DATA = ("preset", "schedule", *RATES, "epochs", "tol", "scale", "start", "point", "at")
+TIED_TO_THE_DATA = ("preset", *RATE, "epochs", "tol", "scale", "start", "point", "at")
 
 
 def edited(settings: Settings, used: Plan | None, name: str, value: Any) -> Settings:
     """The settings after a control was changed. `used` is the plan that was on the screen."""
+    if settings["f"]:
+        return formula_edits.edited(settings, used, name, value)
+    if name == "start" and is_short_start(settings, value):
+        raise InputError(SHORT_START)
     if name in ("data", "y", "sheet") and settings["cost"] == "log":  # it suits only two classes
         settings = settings.without("cost")
     if name == "lambda" and value is not None and used:
@@ -36,12 +41,8 @@ def edited(settings: Settings, used: Plan | None, name: str, value: Any) -> Sett
         settings = settings.without("point")
     elif name == "lesson" and value != settings["lesson"]:
         settings = settings.without(*LESSON_PROGRESS)
-    elif name == "schedule":
-        settings = settings.without(*(SCHEDULES[value].unused_rates if value else RATES))
-    elif name in RATES and value and used:
-        # What auto chose is written down, or the rest would shift under the new rate.
-        rates = {rate: getattr(used, rate) for rate in RATES if rate in used.takes}
-        settings = settings.changed(scale=used.scale, **(rates if name in rates else {}))
+    elif name in RATE:
+        return with_rate(settings, used, name, value)
     elif name == "point" and value:
         value = tuple({point[0]: point for point in settings["point"] + value}.values())
         if len(value) > MAX_POINTS:

@@ -14,6 +14,10 @@ def _preset(title: str, **values: Any) -> Preset:
     return Preset(title, {"data": "line", "scale": False, "seed": 42} | values)
 
 
+def _landscape(title: str, f: str, eta: float, steps: int, **values: Any) -> Preset:
+    return Preset(title, {"f": f, "eta": eta, "epochs": steps} | values)
+
+
 PRESETS = {
     # A newcomer changes the solver and the data from here, so all else is left to auto.
     "first": Preset("A first descent", {"data": "line", "start": (6.0, -6.0)}),
@@ -56,5 +60,58 @@ PRESETS = {
     ),
     "diverges": _preset(
         "Failure: it diverges", schedule="constant", eta=0.47, epochs=40, start=(1.0, 5.0)
+    ),
+    "parabola": _landscape("A parabola", "x^2", 0.2, 40, start=(10.0,), window=(-12.0, 12.0)),
+    "wave": _landscape(
+        "A wave with several minima", "x cos(x)", 0.05, 100, start=(5.9,), window=(-1.0, 12.0)
+    ),
+    "valley": _landscape(
+        "A narrow valley",
+        "0.1x^2 + 2y^2",
+        0.45,
+        200,
+        start=(-5.0, -2.0),
+        window=(-6.0, 3.0, -3.0, 3.0),
+    ),
+    "saddle": _landscape(
+        "A saddle",
+        "x^2 + y^4/4 - y^2",
+        0.1,
+        120,
+        start=(-1.8, 0.0),
+        window=(-2.2, 2.2, -2.2, 2.2),
+    ),
+    "rosenbrock": _landscape(
+        "Rosenbrock's curved valley",
+        "(1 - x)^2 + 100(y - x^2)^2",
+        0.001,
+        4000,
+        start=(-1.2, 2.0),
+        window=(-2.0, 2.0, -1.0, 3.0),
+        rule="momentum",
+    ),
+    "himmelblau": _landscape(
+        "Himmelblau's four minima",
+        "(x^2 + y - 11)^2 + (x + y^2 - 7)^2",
+        0.008,
+        120,
+        start=(-0.5, -1.2),
+        window=(-5.0, 5.0, -5.0, 5.0),
+    ),
+    "plateau": _landscape(
+        "A plateau",
+        "1 - exp(-(x^2 + y^2)/2)",
+        0.3,
+        300,
+        start=(-3.0, -2.4),
+        window=(-4.0, 3.0, -3.5, 3.0),
+    ),
+    "two-dips": _landscape(
+        "A small dip beside a deep one",
+        "(x^2 + y^2)/20 - exp(-2((x + 2)^2 + y^2)) - 3exp(-((x - 1)^2 + y^2)/2)",
+        0.2,
+        150,
+        start=(-4.0, 1.2),
+        window=(-4.5, 4.0, -3.0, 3.0),
     ),
 }

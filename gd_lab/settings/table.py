@@ -12,7 +12,17 @@ from gd_lab.errors import InputError
 from gd_lab.feature import MAX_FEATURES
 from gd_lab.settings.data_names import DataName
 from gd_lab.settings.presets import PRESETS
-from gd_lab.settings.value_types import Choice, Encoding, Number, Numbers, Switch, Text, ValueType
+from gd_lab.settings.value_types import (
+    Choice,
+    Encoding,
+    FormulaText,
+    Number,
+    Numbers,
+    Ranges,
+    Switch,
+    Text,
+    ValueType,
+)
 
 MAX_LISTED_ROWS = 200
 MAX_PINS = 6
@@ -81,6 +91,8 @@ _ROWS = (
             "The data to fit."),
     Setting("table", "data", "Table", Text(MAX_TABLE), None,
             "A small table to fit in place of other data, like hours,score;1,52;2,55."),
+    Setting("f", "data", "Formula", FormulaText(), None,
+            "A formula to descend on, in place of data.", unset="none"),
     Setting("data_seed", "data", "Data seed", _SEED, 20,
             "Seeds generated data, and the choice of held-out rows."),
     Setting("rows", "data", "Rows", Number(2, 1_000_000, whole=True), 100,
@@ -149,8 +161,9 @@ _ROWS = (
             "Shift and stretch x to mean 0 and standard deviation 1. Auto does when the "
             "condition number is over 100 and no rate or λ is given."),
     Setting("start", "run", "Start θ",
-            Numbers("numbers with commas between, like 0,0", 2, MAX_FEATURES + 1), None,
-            "The first θ in the data's units, intercept first.", unset="random"),
+            Numbers("numbers with commas between, like 0,0", 1, MAX_FEATURES + 1), None,
+            "The first θ in the data's units, intercept first. On a formula, x or x,y.",
+            unset="random"),
     Setting("seed", "run", "Seed", _SEED, 42,
             "Seeds the start and the sampling."),
     Setting("rule", "run", "Update rule",
@@ -169,6 +182,10 @@ _ROWS = (
             "Draw both θ axes to one scale, so that right angles look right."),
     Setting("surface", "view", "3D", Switch(), False,
             "Show the cost as a surface."),
+    Setting("field", "view", "Gradient field", Switch(), False,
+            "Show the way downhill all over a formula in x and y."),
+    Setting("window", "view", "Window", Ranges("ranges like -5,5 or -5,5,-2,2", 2, 4), None,
+            "The part of a formula that is in view: the ends of x, and then those of y."),
     Setting("linear", "view", "Linear steps", Switch(), False,
             "Space the steps of the cost curve evenly, instead of on a log scale."),
     Setting("at", "view", "Predict at", Text(), (),

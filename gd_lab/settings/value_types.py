@@ -4,7 +4,12 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Protocol
+
+from gd_core import Formula
+from gd_core.landscape.parsing import FormulaError
+from gd_lab.errors import InputError
 
 # Commas between thousands, as the page prints them. No such number begins with 0, as 0,001 does.
 GROUPED = re.compile(r"\s*[-−+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?\s*")
@@ -104,6 +109,37 @@ class Numbers:
 
     def spell(self, value: tuple[float, ...]) -> str:
         return ",".join(str(float(part)).removesuffix(".0") for part in value)
+
+
+@dataclass(frozen=True)
+class Ranges(Numbers):
+    """A low and a high end for each axis, far enough apart to draw between them."""
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        ends = super().parse(text)
+        pairs = zip(ends[::2], ends[1::2], strict=True)
+        if any(high - low < 1e-9 * max(abs(low), abs(high), 1e-20) for low, high in pairs):
+            raise ValueError
+        return ends
+
+
+formula_of = lru_cache(maxsize=64)(Formula)
+
+
+@dataclass(frozen=True)
+class FormulaText:
+    allowed: str = "a formula in x, or in x and y, like x^2 + 3y^2"
+
+    def parse(self, text: str) -> str:
+        try:
+            formula_of(text)
+        except FormulaError as error:
+            before, after = text[: error.place][-20:], text[error.place :][:20]
+            raise InputError(f"{error} The place is marked in “{before}▸{after}”.") from None
+        return " ".join(text.split())
+
+    def spell(self, value: str) -> str:
+        return value
 
 
 @dataclass(frozen=True)

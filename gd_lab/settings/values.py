@@ -12,6 +12,8 @@ from gd_lab.errors import InputError
 from gd_lab.settings.presets import PRESETS
 from gd_lab.settings.table import PLANNED, TABLE, names_in
 
+SHORT_START = "start must be at least two numbers with commas between, like 0,0."
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -97,7 +99,15 @@ def parse(texts: Mapping[str, Sequence[str]]) -> tuple[Settings, list[str]]:
                 values[name] = TABLE[name].parse(spelled)
             except InputError as error:
                 messages.append(str(error))
-    return Settings().changed(**values), messages
+    settings = Settings().changed(**values)
+    if is_short_start(settings, values.get("start")):
+        return settings.without("start"), [*messages, SHORT_START]
+    return settings, messages
+
+
+def is_short_start(settings: Settings, start: tuple[float, ...] | None) -> bool:
+    """Only a formula can have a θ of one number."""
+    return len(start or ()) == 1 and not settings["f"]
 
 
 def strictly(texts: Mapping[str, Sequence[str]]) -> Settings:

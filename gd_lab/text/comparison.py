@@ -81,7 +81,7 @@ def winner(runs: list[Experiment], result: race.Result, clock: str) -> tuple[str
         return "No run", f" settles {goal}."
     unit = {"steps": "step", "epochs": "epoch", "rows": "row"}[clock] + "s" * (result.time != 1)
     since = f"{number(result.time)} {unit} on" if result.time else "the start"
-    who, rest = _listed([names[i] for i in result.winners]), f"{goal} from {since}."
+    who, rest = listed([names[i] for i in result.winners]), f"{goal} from {since}."
     if len(runs) == 1:
         return f"{who} runs alone", f": it is {rest}"
     if len(result.winners) == 1:
@@ -103,16 +103,16 @@ def lineup(entrants: list[race.Entrant], runs: list[Experiment], settings: Setti
     changed: dict[str, list[str]] = {}
     for name, change in zip(names, changes, strict=True):
         if change:
-            changed.setdefault(_listed(list(dict.fromkeys(change))), []).append(name)
+            changed.setdefault(listed(list(dict.fromkeys(change))), []).append(name)
     for what, who in changed.items():
-        whom = "every run" if len(who) == len(runs) > 1 else _listed(who)
+        whom = "every run" if len(who) == len(runs) > 1 else listed(who)
         said.append(f"Alone, {whom} had a different {what.replace('data', 'data set')}.")
     return said
 
 
-def _listed(parts: Sequence[str]) -> str:
+def listed(parts: Sequence[str]) -> str:
     """
-    >>> _listed(["SGD"]), _listed(["Batch", "SGD, Adam", "SGD"])
+    >>> listed(["SGD"]), listed(["Batch", "SGD, Adam", "SGD"])
     ('SGD', 'Batch; SGD, Adam and SGD')
     """
     mark = "; " if any("," in part for part in parts) else ", "

@@ -21,13 +21,13 @@ def as_used(settings: Settings, experiment: Experiment) -> dict[str, Any]:
         values |= {"x": tuple(each.name for each in study.features), "y": study.target.name}
     named = ("tol", "start")  # None is a value for these: "off" and "random"
     return {
-        name: _as_flag(name, value)
+        name: as_flag(name, value)
         for name, value in values.items()
         if name != "preset" and (value not in (None, ()) or name in named)
     }
 
 
-def _as_flag(name: str, value: Any) -> Any:
+def as_flag(name: str, value: Any) -> Any:
     """A number as itself, anything else as its text, and a repeated flag as a list."""
     if isinstance(value, int | float) and not isinstance(value, bool):
         return value
@@ -53,6 +53,7 @@ def as_json(settings: Settings, experiment: Experiment) -> dict[str, Any]:
         "exact_theta": None if problem.optimum is None else problem.optimum.tolist(),
         "exact_cost": None if problem.optimum is None else problem.least_cost,
         "outcome": record.outcome,
+        "ended_at": None,
         "steps": experiment.steps,
         "rows_used": problem.m,
         "rows_skipped": experiment.study.rows_skipped,
@@ -61,7 +62,7 @@ def as_json(settings: Settings, experiment: Experiment) -> dict[str, Any]:
         "advice": [
             {
                 "text": advice.text,
-                "fix": {n: _as_flag(n, v) for n, v in as_settings(advice.fix).items()},
+                "fix": {n: as_flag(n, v) for n, v in as_settings(advice.fix).items()},
             }
             for advice in record.advice
         ],

@@ -11,6 +11,7 @@ import streamlit as st
 from gd_core.progress import Watcher
 from gd_lab.errors import InputError
 from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.landscape import Shown
 from gd_lab.server import jobs, memory
 from gd_lab.server.streamlit_internals import Container
 from gd_lab.server.workbench import Workbench
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from gd_lab.files import Table
 
 T = TypeVar("T")
+S = TypeVar("S", bound=Shown)
 
 SHOW_PROGRESS_AFTER = 0.4  # seconds
 
@@ -54,7 +56,7 @@ def main_run(settings: Settings, straight: bool = True) -> Experiment:
     return set_main_run(workbench().experiment(settings, straight, advise=True))
 
 
-def set_main_run(run: Experiment) -> Experiment:
+def set_main_run(run: S) -> S:
     """Make this the run that the controls and the exports are about."""
     session = current_session()
     session.rerun.main_run, session.resolved_plan = run, run.plan

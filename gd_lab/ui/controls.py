@@ -8,8 +8,10 @@ import streamlit as st
 
 from gd_lab.player import assets
 from gd_lab.runs import slider_stops
+from gd_lab.runs.landscape import Landscape
 from gd_lab.server import streamlit_internals
 from gd_lab.settings import TABLE
+from gd_lab.settings.presets import PRESETS
 from gd_lab.settings.table import PLANNED
 from gd_lab.settings.value_types import Choice, Number, Switch
 from gd_lab.ui.session import Form, current_session
@@ -46,6 +48,12 @@ def control(form: Form, name: str, **options: Any) -> None:
         _text_box(form, name, **options)
 
 
+def _label(form: Form, name: str) -> str:
+    """On a formula an epoch is one step, and θ is x or (x, y)."""
+    on_a_formula = {"epochs": "Steps", "start": "Start"} if form.settings["f"] else {}
+    return on_a_formula.get(name, TABLE[name].label)
+
+
 def _resolved(form: Form, name: str) -> Any:
     """The setting's value in the plan on the screen, if it has one."""
     return getattr(form.resolved_plan, PLANNED.get(name, name), None)
@@ -70,7 +78,10 @@ def _live(form: Form, name: str, slider: bool = True, **options: Any) -> None:
     value = form.settings[name]
     if value is None:
         value = _resolved(form, name)
-    sizes = slider_stops.Sizes.of(run.problem, run.plan) if run else slider_stops.Sizes()
+    if isinstance(run, Landscape):
+        sizes = slider_stops.Sizes.of_terrain(run.terrain, run.plan)
+    else:
+        sizes = slider_stops.Sizes.of(run.problem, run.plan) if run else slider_stops.Sizes()
     stops, index = slider_stops.around(name, sizes, value)
 
     def entry() -> dict[str, str]:
@@ -82,7 +93,7 @@ def _live(form: Form, name: str, slider: bool = True, **options: Any) -> None:
 
     data = {
         "setting": name,
-        "label": setting.label,
+        "label": _label(form, name),
         "help": options.get("help", setting.help),
         "text": _text(form, name),
         "placeholder": _auto(form, name) if setting.default is None else "",
@@ -97,7 +108,7 @@ def _text_box(form: Form, name: str, **options: Any) -> None:
     setting = TABLE[name]
     if widget := bind(form, name, _text(form, name), partial(_typed, form, name)):
         options = {"placeholder": _auto(form, name), "help": setting.help} | options
-        st.text_input(setting.label, autocomplete="off", **widget, **options)
+        st.text_input(_label(form, name), autocomplete="off", **widget, **options)
 
 
 def _typed(form: Form, name: str, text: str) -> None:
@@ -116,6 +127,9 @@ def _choice(form: Form, name: str, **options: Any) -> None:
         if isinstance(setting.value_type, Choice)
         else {"on": "On", "off": "Off"}
     )
+    if name == "preset":  # a formula's examples are of no use to data, nor the other way round
+        has_f = bool(form.settings["f"])
+        titles = {each: titles[each] for each in titles if ("f" in PRESETS[each].values) == has_f}
     if setting.default is None:
         titles = {setting.unset: setting.unset.title()} | titles
     label = setting.label

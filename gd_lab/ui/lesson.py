@@ -9,6 +9,7 @@ from gd_lab import lessons
 from gd_lab.errors import InputError
 from gd_lab.lessons import Lesson
 from gd_lab.lessons.stages import Place, neighbours
+from gd_lab.runs.landscape import Landscape
 from gd_lab.scenes import stills
 from gd_lab.server.views import VIEWS
 from gd_lab.settings import TABLE, Settings
@@ -87,6 +88,8 @@ def challenge(session: Session, every: dict[str, Lesson]) -> None:
     attempt = session.attempt
     task = every[attempt.lesson].challenge
     view, bench = f"lesson_{task.view}", compute.workbench()
+    if task.view == "landscape" and "start" in task.controls:
+        view = "lesson_landscape_start"
     try:
         run = VIEWS[view].main_run(bench, attempt.settings)
     except InputError as error:
@@ -94,7 +97,7 @@ def challenge(session: Session, every: dict[str, Lesson]) -> None:
         attempt.adopt(task.settings)
         run = VIEWS[view].main_run(bench, task.settings)
     session.rerun.main_run, attempt.resolved_plan = run, run.plan
-    met, how = task.check(run, attempt.settings)
+    met, how = task.check(run.own if isinstance(run, Landscape) else run, attempt.settings)
     if met:
         session.progress.finished.add(attempt.lesson)
     with verdict.headline("Challenge:", f" {task.text}", [f"{'✓' if met else '✗'} {how}"]):
@@ -129,7 +132,7 @@ def _fit_by_hand(session: Session, every: dict[str, Lesson]) -> None:
 def _descend_from_the_hand(session: Session, every: dict[str, Lesson]) -> None:
     lesson = every[session.attempt.lesson]
     settings = _with_drawn_line(session, lesson).changed(residuals=True)
-    run = VIEWS["lesson_descend"].main_run(compute.workbench(), settings)
+    run = compute.workbench().experiment(settings)
     with verdict.headline(*how_close(run, bool(session.settings["drawn"])), [lesson.why]):
         _back_button(session, every)
         _onward_button(session, every, "Try the challenge", "challenge", primary=True)
@@ -178,7 +181,7 @@ def _open_in_lab(session: Session, view: str) -> None:
     session.adopt(
         attempt.settings.changed(present=session.presenting, lesson=attempt.lesson, **kept)
     )
-    session.go_to("more_features" if view == "features" else "descend")
+    session.go_to({"features": "more_features", "landscape": "landscapes"}.get(view, "descend"))
 
 
 def _back_button(session: Session, every: dict[str, Lesson]) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 import streamlit as st
 
-from gd_lab.errors import InputError, NoFormula
+from gd_lab.errors import InputError, NeedsLandscapes, NoFormula
 from gd_lab.server import streamlit_internals
 from gd_lab.server.workbench import NoFile
 from gd_lab.settings import Settings
@@ -77,7 +77,9 @@ def _bar(session: Session) -> None:
 
 def _presenter_controls(session: Session) -> None:
     """The few that a teacher changes while presenting."""
-    if not session.racing_solvers:
+    if session.page.takes_formula:
+        control(session, "rule", label_visibility="collapsed", width=130)
+    elif not session.racing_solvers:
         buttons(session, "solver", label_visibility="collapsed")
     if session.settings["solver"] != "svd":
         sidebar.rate_controls(session, help=None)
@@ -104,6 +106,11 @@ def _show_error(session: Session, error: InputError) -> None:
     elif isinstance(error, compute.Stopped):
         st.info(str(error))
         st.button("Run it again", on_click=session.adopt, args=(session.settings,))
+    elif isinstance(error, NeedsLandscapes):
+        st.info(str(error))
+        st.button(
+            "Open it on Landscapes", type="primary", on_click=session.go_to, args=("landscapes",)
+        )
     elif isinstance(error, NoFormula):
         st.info(escape_markdown(str(error)))
         args = ("solver", "batch")
@@ -126,7 +133,8 @@ def _show_error(session: Session, error: InputError) -> None:
 
 def _reset(session: Session) -> None:
     """The data stays, unless it is a link's table or a class file that cannot be read."""
-    kept = {name: session.settings[name] for name in ("data", "table", "present")}
+    names = ("f" if session.page.takes_formula else "data", "table", "present")
+    kept = {name: session.settings[name] for name in names}
     fresh = Settings().changed(**kept)
     try:
         if fresh["data"] != "file":

@@ -20,6 +20,7 @@ class Page:
     has_rate_slider: bool = False  # it draws its own, so the rate's control is only a box
     compares_runs: bool = False  # it shows the pinned runs, or every solver if none is pinned
     can_pin: bool = True  # the sidebar offers to pin its run
+    takes_formula: bool = False  # it descends on `f`, and has a sidebar and settings for that
     share_note: str = ""  # how the shared link or files differ from what the page shows
     opens_on: str = ""  # the query that its bare address stands for, if not the defaults
 
@@ -46,6 +47,7 @@ PAGES = (
     ),
     Page("your_data", "Your data", presentable=False, solver_controls=False, has_uploader=True),
     Page("more_features", "More features", can_pin=False, opens_on="data=houses"),
+    Page("landscapes", "Landscapes", takes_formula=True, opens_on="preset=himmelblau"),
     Page(
         "lessons",
         "Lessons",

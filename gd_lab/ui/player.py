@@ -2,6 +2,7 @@
 
 from functools import partial
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -39,6 +40,7 @@ def show(scene: bytes, view: str = "descend", form: Form | None = None, **labels
         presented=session.presenting,
         topic=session.page.name + stage,
         answered=session.answered,
+        address=urlencode(session.settings.texts, True) * (session.settings is session.stand_in),
         **labels,
     )
     commit = partial(_commit, session, form or session, view, (form or session).settings)
@@ -57,6 +59,7 @@ def _commit(session: Session, form: Form, view: str, drawn: Settings) -> None:
                     VIEWS[view].main_run(compute.workbench(), drawn) if name == "start" else None
                 )
                 changed = form if name == "start" else session
-                changed.change(name, entered(name, str(request["text"]), shown))
+                for change in entered(name, str(request["text"]), shown).items():
+                    changed.change(*change)
             except InputError as error:
                 session.messages.append(str(error))

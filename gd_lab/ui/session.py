@@ -11,13 +11,14 @@ import streamlit as st
 from gd_core import Plan
 from gd_lab.errors import InputError
 from gd_lab.lessons.stages import Stage
-from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.landscape import Shown
 from gd_lab.server import streamlit_internals
 from gd_lab.server.cache import MB, Cache
 from gd_lab.server.streamlit_internals import Container
 from gd_lab.server.visitor_data import VisitorData, choices_in
 from gd_lab.settings import TABLE, Settings, from_query
 from gd_lab.settings.edits import edited
+from gd_lab.settings.table import LESSON_PROGRESS
 from gd_lab.ui.page_table import PAGES, Page
 
 Query = dict[str, list[str]]
@@ -80,7 +81,7 @@ class Rerun:
 
     scripts: dict[str, st.Page] = field(default_factory=dict)  # of all pages, by name
     arrived: bool = False  # the visitor has only just come to this page
-    main_run: Experiment | None = None  # the one that the controls and the exports are about
+    main_run: Shown | None = None  # the one that the controls and the exports are about
     progress_box: Container | None = None  # where a long job shows its progress
     keys: set[str] = field(default_factory=set)  # of the controls drawn so far
 
@@ -112,6 +113,9 @@ class Session(Form):
     changed_by_control: bool = False  # the settings are newer than the URL
     secret: str = field(default_factory=token_urlsafe)  # the scene route knows the visitor by it
     opening: Settings | None = None  # what a page opened on, for a visitor who had chosen nothing
+    # A rate or a start for data would spoil a run on a formula, so the other kind's wait here.
+    set_aside: Settings = field(default_factory=Settings)
+    mistyped: tuple[str, str] = ("", "")  # a good formula, and what was typed in its place
     answered: int = 0  # the serial number of the player's last request that has been carried out
     cancelled_job: Hashable = None  # the key of the long job whose Cancel button was pressed
     upload_count: int = 0  # part of the uploaders' keys, so that each file gets an empty one
@@ -149,14 +153,25 @@ class Session(Form):
         """The settings that follow the visitor to another page. An untouched opening does not."""
         return Settings() if self.settings is self.opening else self.settings
 
+    def crosses_to(self, page: Page) -> bool:
+        """Whether these settings are for data and the page for a formula, or the reverse."""
+        return bool(self.settings["f"]) != page.takes_formula
+
+    def carried_to(self, page: Page) -> Settings:
+        """The settings that this page is to open with."""
+        if not self.crosses_to(page):
+            return self.chosen
+        everywhere = ("present", "lesson", *LESSON_PROGRESS)
+        return self.set_aside.changed(**{name: self.settings[name] for name in everywhere})
+
     def go_to(self, page: str) -> None:
         """For a button's callback. A click that a page reads is lost if its rerun is cut short."""
         self.heading_for = page
 
     def leave_if_asked(self) -> None:
-        if page := self.heading_for:
-            self.heading_for = None
-            st.switch_page(self.rerun.scripts[page], query_params=self.chosen.texts)
+        if name := self.heading_for:
+            self.heading_for, page = None, next(page for page in PAGES if page.name == name)
+            st.switch_page(self.rerun.scripts[name], query_params=self.carried_to(page).texts)
 
     @property
     def presenting(self) -> bool:

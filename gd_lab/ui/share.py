@@ -9,7 +9,7 @@ import streamlit as st
 
 from gd_lab import export
 from gd_lab.errors import InputError
-from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.landscape import Shown
 from gd_lab.server.downloads import CSV_CELLS, TOO_MANY_STEPS, Offer
 from gd_lab.settings import Settings
 from gd_lab.settings.data_names import class_folder
@@ -28,7 +28,7 @@ _buttons = st.components.v2.component(
 )
 
 
-def show(settings: Settings, run: Experiment | None, note: str) -> None:
+def show(settings: Settings, run: Shown | None, note: str) -> None:
     st.session_state["share-data"] = False  # data goes into a link only when asked for, each time
     # Streamlit holds a dialog's arguments, and so the offer, until the page is next drawn.
     _dialog(settings, Offer(run, settings) if run else None, note)

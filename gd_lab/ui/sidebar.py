@@ -15,7 +15,7 @@ from gd_lab.settings import MAX_PINS
 from gd_lab.text.names import short
 from gd_lab.text.numbers import number
 from gd_lab.text.sentences import rate
-from gd_lab.ui import compute, data_picker, file_choices, uploads
+from gd_lab.ui import compute, data_picker, file_choices, formula_box, uploads
 from gd_lab.ui.controls import buttons, control
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import Session
@@ -25,6 +25,9 @@ def draw(session: Session) -> None:
     if session.presenting or not session.page.shared_sidebar:
         return
     settings = session.settings
+    if session.page.takes_formula:
+        _formula(session)
+        return
     plan, racing = session.resolved_plan or settings.plan, session.racing_solvers
     with st.sidebar:
         control(session, "preset", help=None)
@@ -48,6 +51,23 @@ def draw(session: Session) -> None:
         if more.open:
             with more:
                 _more(session, plan, racing)
+
+
+def _formula(session: Session) -> None:
+    settings = session.settings
+    with st.sidebar:
+        control(session, "preset", help=None)
+        formula_box.draw(session)
+        control(session, "rule")
+        rate_controls(session)
+        if RULES[settings["rule"]].uses_beta or settings["pin"]:
+            control(session, "beta")
+        control(session, "epochs", help=None)
+        control(session, "start", help="x, or x,y. You can also click in the picture.")
+        if (more := st.expander("More", key="more", on_change="rerun")).open:
+            with more:
+                control(session, "schedule")
+                control(session, "window")
 
 
 def rate_controls(session: Session, **options: Any) -> None:

@@ -7,21 +7,24 @@ import streamlit as st
 
 from gd_lab.server import streamlit_internals
 from gd_lab.settings import TABLE, from_query, parse
-from gd_lab.ui.page_table import Page
+from gd_lab.ui.page_table import PAGES, Page
 from gd_lab.ui.session import Query, Rerun, Session, current_session
 
 
-def keep_query() -> None:
+def keep_query(scripts: dict[str, st.Page]) -> None:
     """Put back the query, which Streamlit empties on the way to another page.
 
     Call this before `st.navigation`, whose message makes the browser add the new page to its
     history. A query that came after it could be too late, and Back would then stop at an entry
-    with no settings.
+    with no settings. But another query than the present one would add an entry for the page that
+    is being left. So between data and a formula none is written, and the player puts it in place.
     """
     session = current_session()
     settled = not session.changed_by_control
     if settled and not _url() and not streamlit_internals.is_history_navigation():
-        _write_url(session, session.chosen.texts)
+        asked = (page for page in PAGES if streamlit_internals.is_asked_for(scripts[page.name]))
+        if not session.crosses_to(next(asked, session.page)):
+            _write_url(session, session.chosen.texts)
 
 
 @contextmanager
@@ -29,8 +32,12 @@ def synced_session(page: Page, scripts: dict[str, st.Page]) -> Iterator[Session]
     """Read the URL if the visitor changed it, and afterwards write the settings back."""
     session, url = current_session(), _url()
     rerun = session.rerun = Rerun(scripts, arrived=page.name != session.last_page_name)
+    if crossed := rerun.arrived and session.crosses_to(page):
+        session.settings, session.set_aside = session.carried_to(page), session.chosen
+        session.stand_in, session.changed_by_control = session.settings, False
     session.page, session.last_page_name = page, page.name
-    if changed := _visitor_changed_url(url, session):
+    is_bare = not url and not streamlit_internals.is_history_navigation()
+    if changed := not is_bare if crossed else _visitor_changed_url(url, session):
         session.settings, messages = parse(url)
         session.link = session.settings
         session.messages += messages
@@ -38,6 +45,9 @@ def synced_session(page: Page, scripts: dict[str, st.Page]) -> Iterator[Session]
         session.settings = session.chosen
         if page.opens_on and not url and not session.settings.given:
             session.settings = session.opening = from_query(page.opens_on)
+        elif page.takes_formula and not session.settings["f"]:
+            session.settings = session.settings.changed(**from_query(page.opens_on).given)
+            session.stand_in = session.settings
     session.recent_urls.append(url)
     try:
         yield session

@@ -70,7 +70,9 @@ def test_a_clicker_works_straight_after_the_click_on_present(open_tab):
     tab.page.wait_for_function("!location.href.includes('present')")
 
 
-@pytest.mark.parametrize("path", ["", "compare", "learning_rate", "more_features?data=houses"])
+@pytest.mark.parametrize(
+    "path", ["", "compare", "learning_rate", "more_features?data=houses", "landscapes"]
+)
 def test_the_first_screen_holds_the_whole_player(open_tab, path):
     box = open_tab(path).player.bounding_box()
     assert box["y"] + box["height"] <= 720

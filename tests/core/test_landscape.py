@@ -8,7 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from gd_core import Formula, Plan
-from gd_core.landscape.endings import ending, lower_minimum
+from gd_core.landscape.endings import ending, minima
 from gd_core.landscape.parsing import MAX_DEPTH, MAX_LENGTH, FormulaError, parse
 from gd_core.landscape.tree import FUNCTIONS
 from gd_core.landscape.trial import tune_formula
@@ -183,11 +183,13 @@ def test_auto_finds_a_rate_that_gets_to_the_bottom(text, start, least, rule):
     assert run.cost - least < 1e-3 * (run.costs[0] - least)
 
 
-def test_a_lower_minimum_is_found_only_where_there_is_one():
+def test_the_minima_in_a_window_are_found_lowest_first():
     wave, window = Formula("x cos(0.15 pi x)"), np.array([[-10.0], [10]])
     run = run_of(wave.text, start=(-3,))
     assert run.theta == pytest.approx([-1.8257], abs=1e-4)
-    assert lower_minimum(wave, window, run.cost) == pytest.approx([7.2694], abs=1e-4)
-    assert lower_minimum(wave, window / 2, run.cost) is None
-    assert lower_minimum(Formula(HIMMELBLAU), np.array([[-5.0, -5], [5, 5]]), 0) is None
-    assert lower_minimum(Formula("x^2 - y^2"), np.array([[-5.0, -5], [5, 5]]), 1) is None
+    assert minima(wave, window).ravel() == pytest.approx([7.2694, -1.8257], abs=1e-4)
+    assert minima(wave, window / 2).ravel() == pytest.approx([-1.8257], abs=1e-4)
+    square = np.array([[-5.0, -5], [5, 5]])
+    published = [[-3.779310, -3.283186], [-2.805118, 3.131312], [3, 2], [3.584428, -1.848126]]
+    assert np.allclose(sorted(minima(Formula(HIMMELBLAU), square).tolist()), published, atol=1e-5)
+    assert not minima(Formula("x^2 - y^2"), square).size

@@ -12,6 +12,7 @@ from gd_lab import lessons
 from gd_lab.lessons import claims, load
 from gd_lab.lessons.checking import attempted, faults, played
 from gd_lab.scenes.stills import before_the_run
+from gd_lab.server.views import VIEWS
 from gd_lab.server.workbench import Workbench
 from gd_lab.settings import from_query
 
@@ -92,10 +93,16 @@ def test_an_unfinished_run_is_not_told_what_it_should_be(lesson):
     assert "should" not in lesson.why
 
 
-def test_a_question_shows_its_first_guess_inside_both_plots(lesson):
-    fit, bowl = before_the_run(played(lesson.runs[0], lesson.view), lesson.settings).panels
-    guess = next(iter(fit.tracks.values()))["y"]
-    for panel, ys in [(fit, guess), (bowl, bowl.traces[-1]["y"])]:
+def question(lesson, **changes):
+    bench = Workbench(lambda job, *about: job())
+    shown = VIEWS[f"lesson_{lesson.view}"].main_run(bench, lesson.runs[0].changed(**changes))
+    return before_the_run(shown, lesson.settings.changed(**changes))
+
+
+def test_a_question_shows_its_first_guess_inside_its_plots(lesson):
+    *fits, bowl = question(lesson).panels
+    guesses = [(fit, next(iter(fit.tracks.values()))["y"]) for fit in fits]
+    for panel, ys in [*guesses, (bowl, bowl.traces[-1]["y"])]:
         low, high = panel.layout["yaxis"]["range"]
         assert np.min(ys) < high
         assert np.max(ys) > low
@@ -103,12 +110,11 @@ def test_a_question_shows_its_first_guess_inside_both_plots(lesson):
 
 def test_a_question_is_the_same_whatever_the_run_goes_on_to_do(lesson):
     def shown(**changes):
-        run = played(lesson.runs[0].changed(**changes), lesson.view)
-        return before_the_run(run, lesson.settings.changed(**changes)).encode()
+        return question(lesson, **changes).encode()
 
     plain = shown(epochs=1)
     assert plain == shown(epochs=30, lines="first") == shown(epochs=9, lines="spaced", surface=True)
-    assert not re.search(rb"best fit|optimum|seen from above", plain)
+    assert not re.search(rb"best fit|optimum|bowl seen from above|ends at", plain)
 
 
 def test_the_code_has_no_annotations_or_doctests(lesson):
@@ -126,7 +132,7 @@ def test_a_teachers_lesson_takes_its_place_by_name(folder):
     write(folder, name="01-zzz")
     write(folder, name=BUILT_IN[-1])
     lessons, _ = load()
-    assert list(lessons) == [*BUILT_IN[:2], "01-zzz", *BUILT_IN[2:]]
+    assert list(lessons) == [*BUILT_IN[:3], "01-zzz", *BUILT_IN[3:]]
     mine = lessons[BUILT_IN[-1]]
     assert mine.options[mine.answer] == "Less than half of that"
     assert mine.code().startswith("def gradient(")

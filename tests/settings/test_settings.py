@@ -13,7 +13,15 @@ from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, Settings, from_query, parse
 from gd_lab.settings.data_names import DataName
 from gd_lab.settings.presets import PRESETS
-from gd_lab.settings.value_types import Choice, Encoding, Number, Numbers, Switch
+from gd_lab.settings.value_types import (
+    Choice,
+    Encoding,
+    FormulaText,
+    Number,
+    Numbers,
+    Ranges,
+    Switch,
+)
 from gd_lab.text.numbers import number, vector
 
 
@@ -29,8 +37,13 @@ def values_of(setting):
             one = st.booleans()
         case Number(low, high, whole):
             one = (st.integers if whole else st.floats)(low, high)
+        case FormulaText():
+            one = st.sampled_from(["x^2 + y", "2X·cos(x) − |y|²"])
+        case Ranges():
+            one = st.sampled_from([(-1.5, 2.0), (0.0, 1e-9, -3e8, 4.0)])
         case Numbers(_, fewest, most):
-            one = st.lists(st.floats(-1e100, 1e100), min_size=fewest, max_size=most).map(tuple)
+            numbers = st.floats(-1e100, 1e100)
+            one = st.lists(numbers, min_size=max(fewest, 2), max_size=most).map(tuple)
         case _:
             one = st.text(min_size=1).filter(str.strip)
     return st.lists(one, min_size=1, max_size=3).map(tuple) if setting.most > 1 else one
@@ -48,7 +61,8 @@ def test_any_settings_come_back_from_their_link(values):
 def test_any_text_gives_a_value_or_a_message_that_names_the_setting(name, text):
     settings, messages = parse({name: [text]})
     if messages:
-        assert messages[0].startswith(f"{name} must be ") and not settings.given
+        assert messages[0].startswith("At character" if name == "f" else f"{name} must be ")
+        assert not settings.given
     else:
         assert from_query(settings.query) == settings
 
@@ -145,7 +159,7 @@ def test_every_comma_in_a_start_ends_a_number():
     assert from_query("start=1,000")["start"] == (1, 0)
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", [name for name in PRESETS if "f" not in PRESETS[name].values])
 @pytest.mark.parametrize("given", ["degree=2", "data=houses", "data=line&rows=200000&solver=sgd"])
 def test_a_presets_values_give_way_to_what_was_given(preset, given):
     settings = from_query(f"preset={preset}&{given}")
