@@ -70,7 +70,9 @@ def minima(surface: Objective, window: Floats) -> Floats:
     found: list[Floats] = []
     for theta in points[dips][np.argsort(costs[dips])[:POLISHED]]:
         for _ in range(8):
-            theta = theta - _newton(surface, theta)[0]
+            theta = theta - (step := _newton(surface, theta)[0])
+            if not np.any(np.abs(step) > 1e-9 * cell):
+                break
         inside = np.all((window[0] < theta) & (theta < window[1]))
         is_new = all(np.any(np.abs(theta - each) > cell) for each in found)
         if inside and is_new and kind_of_point(surface, theta) == "minimum":

@@ -1,7 +1,9 @@
 """Runs on a typed formula: one, or a race of update rules from one start."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -11,11 +13,14 @@ from gd_core.landscape.endings import Ending, ending, kind_of_point
 from gd_core.landscape.trial import tune_formula
 from gd_core.rules import RULES
 from gd_lab.errors import InputError
+from gd_lab.runs import thinning
 from gd_lab.runs.experiment import Experiment, Record, Recorded, cut_down
-from gd_lab.runs.terrain import Terrain, given_window, survey
+from gd_lab.runs.terrain import Terrain, given_window, survey, window_around
 from gd_lab.settings import MAX_PINS, Settings
 from gd_lab.settings.formula_edits import MAY_BE_OWN, OWN, pin_of, racers
 from gd_lab.settings.value_types import formula_of
+
+Cached = Callable[[Hashable, Callable[[], Any]], Any]
 
 RACE_STEPS = 300
 THERE = 0.01  # of the way from its start to its end: a run that stays this near has got there
@@ -40,6 +45,10 @@ class FormulaRun(Recorded):
     @property
     def has_arrived(self) -> bool:
         return self.ending == "minimum" or self.is_almost_there
+
+    @cached_property
+    def window(self) -> tuple[float, ...]:
+        return window_around(self.problem, self.record.path, self.has_arrived)
 
     @property
     def there_by(self) -> int:
@@ -80,11 +89,29 @@ class Landscape:
 Shown = Experiment | Landscape  # what a page's controls and its exports are about
 
 
-def landscape_of(settings: Settings) -> Landscape:
-    """With no cache and no progress, for the command and for checking lessons."""
-    runs = [descended(settings["f"], plan_of(each)) for each in racers(settings)]
-    terrain = survey(settings["f"], given_window(settings), runs[0].plan.start)
-    return Landscape(terrain, runs, settings["rule"])
+def landscape_of(settings: Settings, cached: Cached = lambda key, job: job()) -> Landscape:
+    """`cached` does each job, which depends on the formula and its key alone."""
+    if not (f := settings["f"]):
+        raise InputError("f must be given: this view shows a formula.")
+
+    def run(plan: Plan) -> FormulaRun:
+        made: FormulaRun = cached(plan, partial(descended, f, plan))
+        return made
+
+    plans = [plan_of(each) for each in racers(settings)]
+    # Auto's plain steps choose the window, so that it stays still when the rate or the rule changes.
+    ends = given_window(settings) or run(Plan(start=plans[0].start, seed=plans[0].seed)).window
+    terrain = cached(ends, partial(survey, f, ends))
+    return Landscape(terrain, list(map(run, plans)), settings["rule"])
+
+
+def looked_at(shown: Landscape, step: int, cached: Cached) -> Landscape:
+    """With every step around this one."""
+    stretch, near, runs = thinning.stretch(step), thinning.around(step), []
+    for run in shown.runs:
+        run = cached((run.plan, stretch), partial(descended, run.problem.text, run.plan, stretch))
+        runs.append(replace(run, record=run.record.narrowed(near)))
+    return replace(shown, runs=runs)
 
 
 def plan_of(settings: Settings) -> Plan:
@@ -114,7 +141,3 @@ def every_rule(settings: Settings, shown: Plan) -> Settings:
         values = {name: getattr(plan, name) for name in OWN}
         pins.append(pin_of(values | ({"schedule": None} if plan.schedule == "constant" else {})))
     return settings.changed(pin=tuple(pins), epochs=steps)
-
-
-def narrowed(run: FormulaRun, close: range) -> FormulaRun:
-    return replace(run, record=run.record.narrowed(close))

@@ -6,10 +6,9 @@ from typing import Any, cast
 import numpy as np
 from contourpy import FillType, contour_generator
 
-from gd_core import Formula, Plan
+from gd_core import Formula
 from gd_core.arrays import Floats
-from gd_core.landscape.endings import ending, minima
-from gd_core.landscape.trial import tune_formula
+from gd_core.landscape.endings import minima
 from gd_lab.errors import InputError
 from gd_lab.settings import Settings
 from gd_lab.settings.value_types import formula_of
@@ -36,6 +35,11 @@ class Terrain:
     def nbytes(self) -> int:
         return 4000 + sum(each.nbytes for each in (self.curve, self.gaps, *self.regions))
 
+    @property
+    def ends(self) -> tuple[float, ...]:
+        """The window, as a setting."""
+        return tuple(self.window.T.ravel().tolist())
+
     def lower_than(self, cost: float) -> Floats | None:
         """The lowest minimum in view, if it is clearly lower than this."""
         lower = self.minima[self.formula.cost(self.minima) < cost - 1e-6 * (1 + abs(cost))]
@@ -52,10 +56,9 @@ def given_window(settings: Settings) -> tuple[float, ...] | None:
     return None
 
 
-def survey(f: str, ends: tuple[float, ...] | None, start: tuple[float, ...] | None) -> Terrain:
-    """Between the `ends` of each axis or, if none are given, around a start."""
-    formula, nothing = formula_of(f), np.empty((2, 0))
-    window = np.reshape(ends, (-1, 2)).T if ends else _window_around(formula, start)
+def survey(f: str, ends: tuple[float, ...]) -> Terrain:
+    """Between the low and the high end of each axis."""
+    formula, window, nothing = formula_of(f), np.reshape(ends, (-1, 2)).T, np.empty((2, 0))
     found, centre, half = minima(formula, window), window.mean(axis=0), np.ptp(window, axis=0) / 2
     if formula.d == 1:
         x = centre + half * np.linspace(-CURVE_REACH, CURVE_REACH, CURVE_POINTS)
@@ -76,13 +79,12 @@ def _heights(formula: Formula, points: Floats) -> Floats:
     return formula.cost(points).clip(-1e150, 1e150)
 
 
-def _window_around(formula: Formula, start: tuple[float, ...] | None) -> Floats:
-    """The start, both sides of the minimum that plain steps lead to, and some other minima."""
-    _, run = tune_formula(formula, Plan(start=start))
-    first, last = run.path[0], run.path[-1]
+def window_around(formula: Formula, path: Floats, has_arrived: bool) -> tuple[float, ...]:
+    """The start, both sides of the minimum that a path leads to, and some other minima."""
+    first, last = path[0], path[-1]
     reach = 1 + np.abs(first).max()
-    held = np.vstack([run.path, 2 * last - first])
-    if ending(run) != "minimum" and np.abs(last - first).max() > 2 * reach:  # it runs away
+    held = np.vstack([path, 2 * last - first])
+    if not has_arrived and np.abs(last - first).max() > 2 * reach:  # it runs away
         held = np.vstack([first - reach, first + reach])
     search = 2 * max(reach, np.ptp(held, axis=0).max())
     others = minima(formula, np.array([first - search, first + search]))
@@ -92,7 +94,7 @@ def _window_around(formula: Formula, start: tuple[float, ...] | None) -> Floats:
     half = 0.65 * np.maximum(span, max(0.6 * span.max(), 0.2 * reach))
     centre, grain = held.min(axis=0) + span / 2, 10 ** np.floor(np.log10(half / 3))
     ends = np.array([np.floor((centre - half) / grain), np.ceil((centre + half) / grain)]) * grain
-    return np.array([[float(f"{end:.12g}") for end in corner] for corner in ends])
+    return tuple(float(f"{end:.12g}") for end in ends.T.ravel())
 
 
 def _levels(heights: Floats) -> Floats:

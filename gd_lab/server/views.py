@@ -42,7 +42,7 @@ def entered(name: str, text: str, shown: Shown | None) -> dict[str, Any]:
     """The changes that the player means by this text. A formula stays in the window it has."""
     if not isinstance(shown, Landscape):
         return {name: _fitted(name, text, shown)}
-    window = {"window": tuple(shown.terrain.window.T.ravel().tolist())} if name == "start" else {}
+    window = {"window": shown.terrain.ends} if name == "start" else {}
     return window | {name: TABLE[name].parse([text])}
 
 

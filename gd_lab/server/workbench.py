@@ -9,14 +9,13 @@ import numpy as np
 
 from gd_core import Plan
 from gd_lab.errors import InputError
-from gd_lab.runs import landscape, race, sources, terrain, thinning
+from gd_lab.runs import race, sources, thinning
 from gd_lab.runs.experiment import Experiment, look_closer, record
-from gd_lab.runs.landscape import FormulaRun, Landscape
+from gd_lab.runs.landscape import Landscape, landscape_of, looked_at
 from gd_lab.runs.study import Study, identity, prepare
 from gd_lab.server.cache import RESULTS, STUDIES, Cache, S
 from gd_lab.server.visitor_data import Upload, VisitorData
 from gd_lab.settings import Settings
-from gd_lab.settings.formula_edits import racers
 
 if TYPE_CHECKING:
     from gd_lab.files import Table
@@ -115,24 +114,8 @@ class Workbench:
 
     def landscape(self, settings: Settings, step: int | None = None) -> Landscape:
         """The runs on the settings' formula, with every step around this one, if one is given."""
-        if not (f := settings["f"]):
-            raise InputError("f must be given: this view shows a formula.")
-
-        def descended(plan: Plan, close: range = range(0)) -> FormulaRun:
-            return self.cached(
-                settings, (plan, close), partial(landscape.descended, f, plan, close)
-            )
-
-        runs = [descended(landscape.plan_of(each)) for each in racers(settings)]
-        if step is not None:
-            stretch, near = thinning.stretch(step), thinning.around(step)
-            runs = [landscape.narrowed(descended(run.plan, stretch), near) for run in runs]
-        window = terrain.given_window(settings)
-        start = None if window else runs[0].plan.start
-        # Even a drag's terrain is kept, since each of its scenes needs the same one.
-        job = partial(terrain.survey, f, window, start)
-        ground = replace(self, scratch=None).cached(settings, (window, start), job)
-        return Landscape(ground, runs, settings["rule"])
+        shown = landscape_of(settings, cached := partial(self.cached, settings))
+        return shown if step is None else looked_at(shown, step, cached)
 
     def cached(self, settings: Settings, key: Hashable, job: Callable[[], S]) -> S:
         """The job's result, cached under these settings' data and `key`: all else it depends on."""

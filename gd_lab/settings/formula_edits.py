@@ -24,6 +24,8 @@ def edited(settings: Settings, used: Plan | None, name: str, value: Any) -> Sett
     view = {kept: settings[kept] for kept in names_in("view") if kept not in ("pin", "window")}
     if name == "preset":
         return Settings().changed(**view, preset=value) if value else settings.without("preset")
+    if name == "f" and not value:
+        raise InputError(f"f must be {TABLE['f'].value_type.allowed}.")
     if name == "f" and value != settings["f"]:
         fresh = Settings().changed(**view, f=value, rule=settings["rule"], beta=settings["beta"])
         return fresh if _fault(value, settings["start"]) else fresh.changed(start=settings["start"])

@@ -17,7 +17,7 @@ _OF_DATA = (
 def as_json(settings: Settings, shown: Landscape) -> dict[str, Any]:
     run = shown.own
     used = {"f": settings["f"]} | {name: getattr(run.plan, name) for name in (*MAY_BE_OWN, "start")}
-    used["window"] = tuple(shown.terrain.window.T.ravel().tolist())
+    used["window"] = shown.terrain.ends
     return dict.fromkeys(_OF_DATA.split()) | {
         "theta": run.theta.tolist(),
         "cost": run.cost,

@@ -73,8 +73,7 @@ def _text(form: Form, name: str) -> str:
 
 
 def _live(form: Form, name: str, slider: bool = True, **options: Any) -> None:
-    """See `player/live_control.js`, which says what each part of the data is for."""
-    setting, key, run = TABLE[name], form.prefix + name, current_session().rerun.main_run
+    setting, run = TABLE[name], current_session().rerun.main_run
     value = form.settings[name]
     if value is None:
         value = _resolved(form, name)
@@ -83,22 +82,29 @@ def _live(form: Form, name: str, slider: bool = True, **options: Any) -> None:
     else:
         sizes = slider_stops.Sizes.of(run.problem, run.plan) if run else slider_stops.Sizes()
     stops, index = slider_stops.around(name, sizes, value)
-
-    def entry() -> dict[str, str]:
-        return st.session_state.get(key, {}).get("entry") or {}
-
-    def enter() -> None:
-        if entry():  # the browser forgets its entry when the control leaves the page
-            _typed(form, name, str(entry()["text"]))
-
-    data = {
-        "setting": name,
+    shown = {
         "label": _label(form, name),
         "help": options.get("help", setting.help),
         "text": _text(form, name),
         "placeholder": _auto(form, name) if setting.default is None else "",
         "stops": [setting.value_type.spell(stop) for stop in stops] if slider else [],
         "index": index,
+    }
+    live_box(form.prefix + name, name, shown, partial(_typed, form, name))
+
+
+def live_box(key: str, name: str, shown: dict[str, Any], act: Callable[[str], None]) -> None:
+    """A box whose entries reach the picture before the rerun. See `player/live_control.js`."""
+
+    def entry() -> dict[str, str]:
+        return st.session_state.get(key, {}).get("entry") or {}
+
+    def enter() -> None:
+        if entry():  # the browser forgets its entry when the control leaves the page
+            act(str(entry()["text"]))
+
+    data = shown | {
+        "setting": name,
         "answered": entry().get("id") or streamlit_internals.session_id(),
     }
     _live_component(key=key, data=data, on_entry_change=enter)

@@ -7,7 +7,7 @@ import streamlit as st
 from gd_core.landscape.tree import FUNCTIONS
 from gd_lab.errors import InputError
 from gd_lab.settings import TABLE
-from gd_lab.ui.controls import bind
+from gd_lab.ui.controls import live_box
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import Session
 
@@ -20,8 +20,8 @@ def draw(session: Session) -> None:
     good, typed = session.mistyped
     if good != session.settings["f"]:
         session.mistyped, typed = ("", ""), session.settings["f"]
-    if widget := bind(session, "f", typed, partial(_enter, session)):
-        st.text_input("Formula f", autocomplete="off", help=escape_markdown(HELP), **widget)
+    shown = {"label": "Formula f", "help": HELP, "text": typed, "placeholder": ""}
+    live_box("f", "f", shown | {"stops": [], "index": 0}, partial(_enter, session))
     try:
         TABLE["f"].value_type.parse(typed)
     except InputError as error:

@@ -42,7 +42,7 @@ def test_a_mistake_is_pointed_at_and_stays_in_the_box_while_the_last_formula_pla
     assert "At character 7" in shown.error
     assert "x^2 + ▸* y" in shown.error
     assert (shown.scene["id"], shown.url["f"]) == (before, "x^2")
-    assert shown.app.text_input("f").value == "x^2 + * y"
+    assert shown.live["f"]["text"] == "x^2 + * y"
     assert not shown.type("f", "x^2 + y^2").error
     assert shown.url == {"f": "x^2 + y^2"}
 
