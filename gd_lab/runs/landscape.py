@@ -99,7 +99,7 @@ def landscape_of(settings: Settings, cached: Cached = lambda key, job: job()) ->
         return made
 
     plans = [plan_of(each) for each in racers(settings)]
-    # Auto's plain steps choose the window, so that it stays still when the rate or the rule changes.
+    # Auto's plain steps choose the window, so that no change of the rate or the rule moves it.
     ends = given_window(settings) or run(Plan(start=plans[0].start, seed=plans[0].seed)).window
     terrain = cached(ends, partial(survey, f, ends))
     return Landscape(terrain, list(map(run, plans)), settings["rule"])
