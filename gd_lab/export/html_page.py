@@ -26,17 +26,17 @@ def as_page(experiment: Experiment, view: Settings) -> bytes:
         scene = features.scene(experiment, view, live=False)
     else:
         scene = descend.scene(experiment, view, live=False)
-    return _page(scene, *sentences.verdict(experiment), sentences.notes(experiment))
+    return page(scene, *sentences.verdict(experiment), sentences.notes(experiment))
 
 
 def landscape_page(shown: Landscape, view: Settings) -> bytes:
     close = range(EVERY_STEP // len(shown.runs) + 1)
     runs = [descended(run.problem.text, run.plan, close) for run in shown.runs]
     scene = landscape.scene(replace(shown, runs=runs), view, may_set="nothing")
-    return _page(scene, *words.verdict(shown), words.notes(shown))
+    return page(scene, *words.verdict(shown), words.notes(shown))
 
 
-def _page(scene: Scene, outcome: str, rest: str, notes: list[str]) -> bytes:
+def page(scene: Scene, outcome: str, rest: str, notes: list[str]) -> bytes:
     template = Template((files(__package__) / "page.html").read_text(encoding="utf-8"))
     return template.substitute(
         outcome=escape(outcome),

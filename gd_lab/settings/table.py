@@ -29,6 +29,12 @@ MAX_PINS = 6
 MAX_POINTS = 50
 MAX_TABLE = 6000  # characters
 
+# The settings whose controls can go with an embedded picture.
+EMBEDDABLE = (
+    *("solver", "rule", "eta", "t0", "t1", "batch", "epochs", "beta", "lambda"),
+    *("scale", "degree", "noise", "f"),
+)
+
 Group = Literal["data", "file", "run", "view"]
 
 
@@ -173,6 +179,12 @@ _ROWS = (
             "The share of its velocity that momentum, Nesterov or Adam keeps."),
     Setting("present", "view", "Present", Switch("0", "1"), False,
             "Fill the screen, for a projector."),
+    Setting("notation", "view", "Notation", _choice(theta="θ, η", wb="w, b, α"), "theta",
+            "The letters that your course uses. No number changes."),
+    Setting("mine", "view", "Your θ", Text(2000), None,
+            "The θ that your own code ended at, intercept first, to check it.", unset="none"),
+    Setting("controls", "view", "Embedded control", Choice({n: n for n in EMBEDDABLE}), (),
+            "A control to show where the lab is embedded in another page.", most=4),
     Setting("lines", "view", "Lines",
             _choice(moving="Moving line", first="First 20 steps", spaced="Ten lines"), "moving",
             "The moving line, or one of two still views."),
