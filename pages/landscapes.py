@@ -20,7 +20,11 @@ with verdict.headline(*words.verdict(shown), words.notes(shown, controls=True)):
     if is_lost and not racing and any(settings[name] for name in RATE):
         auto = settings.without(*RATE, "epochs")
         st.button(
-            "Let auto choose η", "fix-0", on_click=session.adopt, args=(auto,), type="primary"
+            "Let auto choose the rate",
+            "fix-0",
+            on_click=session.adopt,
+            args=(auto,),
+            type="primary",
         )
     if racing:
         st.button("End the race", on_click=session.change, args=("pin", ()))

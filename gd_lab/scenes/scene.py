@@ -11,8 +11,14 @@ import numpy as np
 from gd_core.arrays import Floats, Ints
 from gd_lab.settings import TABLE, Settings
 from gd_lab.settings.value_types import Choice
+from gd_lab.text.notation import OURS, Notation
 
 Json = dict[str, Any]
+
+# The keys whose values are for the player or for Plotly, and are never read by anyone.
+NOT_WORDS = frozenset(
+    ("meta", "setting", "value", "values", "verdicts", "line", "marker", "tracks")
+)
 
 
 @dataclass
@@ -60,10 +66,31 @@ class Scene:
     ticks: Ints | None = None
     joined: Ints | None = None
 
-    def encode(self) -> bytes:
+    def encode(self, notation: Notation = OURS) -> bytes:
         """JSON, with arrays packed, and an `id` that changes with any of it."""
-        body = _dumps(vars(self))
+        parts = vars(self)
+        if notation.rules:
+            parts = _reworded(parts, notation)
+            # Where steps and epochs are both iterations, one reading is enough.
+            labels = [each["label"] for each in parts["readout"]]
+            parts["readout"] = [
+                parts["readout"][labels.index(one)] for one in dict.fromkeys(labels)
+            ]
+        body = _dumps(parts)
         return f'{{"id":"{digest(body)}",{body[1:]}'.encode()
+
+
+def _reworded(value: Any, notation: Notation) -> Any:
+    match value:
+        case str():
+            return notation(value)
+        case list():
+            return [_reworded(each, notation) for each in value]
+        case Panel():
+            return _reworded(vars(value), notation)
+        case dict():
+            return {k: v if k in NOT_WORDS else _reworded(v, notation) for k, v in value.items()}
+    return value
 
 
 def labelled(scene: bytes, **labels: object) -> bytes:

@@ -4,7 +4,8 @@
 """
 
 import json
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,6 +19,7 @@ from gd_lab.server.views import VIEWS, entered
 from gd_lab.server.workbench import Runner, Visitor, Workbench, is_public
 from gd_lab.settings import TABLE, Settings, from_query
 from gd_lab.settings.edits import edited
+from gd_lab.text.notation import Notation
 
 MAX_EDITS = 64  # in one request, as in player/live.js
 MAX_TICK = 10**15
@@ -111,11 +113,22 @@ def _needs_hurry(shown: Shown, settings: Settings) -> bool:
     return not settings["epochs"] and not (shown.problem.d == 2 and is_scanned)
 
 
+def notation_of(bench: Workbench, settings: Settings, several: bool, mixed: bool) -> Notation:
+    def names() -> Iterator[str]:
+        with suppress(InputError):  # the page says why there is no table
+            table = bench.table(settings)
+            yield from (column.name for column in (table.columns if table else ()))
+
+    return Notation.of(settings, names(), several, mixed)
+
+
 def encoded(view: str, bench: Workbench, settings: Settings, look: int | None = None) -> bytes:
     """A change asks the route and a rerun for the same scene, and only the first makes it."""
 
     def make() -> _Encoded:
-        return _Encoded(VIEWS[view].scene(bench, settings, look).encode())
+        scene = VIEWS[view].scene(bench, settings, look)
+        several, mixed = scene.kind == "features", scene.kind == "compare"
+        return _Encoded(scene.encode(notation_of(bench, settings, several, mixed)))
 
     # A lesson's race is read from its file, which a teacher may edit while the server runs.
     shared = is_public(settings) and view != "lesson_compare"

@@ -5,6 +5,7 @@ from typing import Any
 from gd_core import Plan
 from gd_lab.errors import InputError
 from gd_lab.settings import formula_edits
+from gd_lab.settings.presets import PRESETS
 from gd_lab.settings.rate_edits import RATE, with_rate
 from gd_lab.settings.table import LESSON_PROGRESS, MAX_POINTS, names_in
 from gd_lab.settings.values import SHORT_START, Settings, is_short_start
@@ -24,8 +25,10 @@ def edited(settings: Settings, used: Plan | None, name: str, value: Any) -> Sett
     if name == "lambda" and value is not None and used:
         settings = settings.changed(scale=used.scale)  # or giving λ would change what it applies to
     if name == "preset":
-        view = {kept: settings[kept] for kept in names_in("view")}
-        return Settings().changed(**view, preset=value)
+        # The view stays, unless the new example has a say in it, or it came with the old one.
+        view = {**settings.given, "notation": settings["notation"]}
+        kept = {*names_in("view")} - {*(PRESETS[value].values if value else ())}
+        return Settings().changed(**{each: view[each] for each in kept & {*view}}, preset=value)
     if name == "data":
         return settings.without(*TIED_TO_THE_DATA, *names_in("file"), "degree").changed(data=value)
     if name in ("sheet", "turn", "x", "y"):

@@ -14,6 +14,12 @@ def _preset(title: str, **values: Any) -> Preset:
     return Preset(title, {"data": "line", "scale": False, "seed": 42} | values)
 
 
+def _course(title: str, table: str, **values: Any) -> Preset:
+    """A lab of Andrew Ng's Machine Learning Specialization."""
+    run = {"schedule": "constant", "epochs": 10_000, "notation": "wb"}
+    return _preset(title, data="table", table=table, **run, **values)
+
+
 def _landscape(title: str, f: str, eta: float, steps: int, **values: Any) -> Preset:
     return Preset(title, {"f": f, "eta": eta, "epochs": steps} | values)
 
@@ -21,11 +27,11 @@ def _landscape(title: str, f: str, eta: float, steps: int, **values: Any) -> Pre
 PRESETS = {
     # A newcomer changes the solver and the data from here, so all else is left to auto.
     "first": Preset("A first descent", {"data": "line", "start": (6.0, -6.0)}),
-    "svd": _preset("The exact answer", solver="svd"),
-    "batch": _preset("Batch descent", schedule="constant", eta=0.1, epochs=1000),
-    "sgd": _preset("Stochastic descent", solver="sgd", schedule="decay", t0=5, t1=50, epochs=50),
+    "svd": _preset("Solver: the exact answer", solver="svd"),
+    "batch": _preset("Solver: batch", schedule="constant", eta=0.1, epochs=1000),
+    "sgd": _preset("Solver: stochastic", solver="sgd", schedule="decay", t0=5, t1=50, epochs=50),
     "minibatch": _preset(
-        "Mini-batch descent",
+        "Solver: mini-batch",
         solver="minibatch",
         batch=20,
         schedule="decay",
@@ -35,7 +41,7 @@ PRESETS = {
         epochs=50,
     ),
     "sklearn": _preset(
-        "What scikit-learn does",
+        "Solver: as scikit-learn does",
         solver="sgd",
         cost="half",
         schedule="invscaling",
@@ -45,8 +51,15 @@ PRESETS = {
         epochs=1000,
         sampling="shuffle",
     ),
+    "too-slow": _preset("Failure: too slow", schedule="constant", eta=0.001, epochs=200),
+    "zigzag": _preset(
+        "Failure: it zigzags", schedule="constant", eta=0.44, epochs=60, start=(0.5, 4.5)
+    ),
+    "diverges": _preset(
+        "Failure: it diverges", schedule="constant", eta=0.47, epochs=40, start=(1.0, 5.0)
+    ),
     "insurance": _preset(
-        "Swedish insurance claims",
+        "Failure: it only looks finished",
         data="insurance",
         cost="half",
         schedule="constant",
@@ -54,12 +67,26 @@ PRESETS = {
         epochs=10_000,
         start=(1.9471694, 0.6742761),
     ),
-    "too-slow": _preset("Failure: too slow", schedule="constant", eta=0.001, epochs=200),
-    "zigzag": _preset(
-        "Failure: it zigzags", schedule="constant", eta=0.44, epochs=60, start=(0.5, 4.5)
+    "ng-houses": _course(
+        "Ng: two houses", "size,price;1,300;2,500", cost="half", eta=0.01, start=(0.0, 0.0)
     ),
-    "diverges": _preset(
-        "Failure: it diverges", schedule="constant", eta=0.47, epochs=40, start=(1.0, 5.0)
+    "ng-logistic": _course(
+        "Ng: six points, two classes",
+        "x1,x2,y;0.5,1.5,0;1,1,0;1.5,0.5,0;3,0.5,1;2,2,1;1,2.5,1",
+        x=("x1", "x2"),
+        cost="log",
+        eta=0.1,
+        start=(0.0, 0.0, 0.0),
+    ),
+    "geron-rates": _preset(
+        "Géron: three learning rates",
+        data_seed=42,
+        cost="mse",
+        schedule="constant",
+        eta=0.1,
+        epochs=20,
+        notation="theta",
+        pin=tuple(f"eta={eta}&epochs=20" for eta in (0.02, 0.1, 0.5)),
     ),
     "parabola": _landscape("A parabola", "x^2", 0.2, 40, start=(10.0,), window=(-12.0, 12.0)),
     "wave": _landscape(

@@ -156,7 +156,8 @@ _ROWS = (
             _choice(replace="With replacement", shuffle="Shuffled", ordered="In order"), None,
             "How rows are drawn. Auto is replace for SGD, and shuffle otherwise."),
     Setting("cost", "run", "Cost",
-            _choice(mse="(1/m) Σ r²", half="(1/2m) Σ r²", mae="(1/m) Σ |r|", log="Log loss"), None,
+            _choice(mse="(1/m) Σ (ŷ − y)²", half="(1/2m) Σ (ŷ − y)²", mae="(1/m) Σ |ŷ − y|",
+                    log="Log loss"), None,
             "The mean squared error, half of it, the mean absolute error, or the log loss of "
             "σ(θ·x). Auto is the log loss for a y of two classes, and otherwise the first."),
     Setting("penalty", "run", "Penalty", _choice(none="None", ridge="Ridge", lasso="Lasso"), "none",

@@ -9,4 +9,8 @@ def coefficient(j: int) -> str:
     >>> coefficient(0), coefficient(12)
     ('θ₀', 'θ₁₂')
     """
-    return THETA + str(j).translate(_LOWERED)
+    return THETA + lowered(str(j))
+
+
+def lowered(digits: str) -> str:
+    return digits.translate(_LOWERED)

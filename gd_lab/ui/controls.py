@@ -14,6 +14,7 @@ from gd_lab.settings import TABLE
 from gd_lab.settings.presets import PRESETS
 from gd_lab.settings.table import PLANNED
 from gd_lab.settings.value_types import Choice, Number, Switch
+from gd_lab.ui import wording
 from gd_lab.ui.session import Form, current_session
 
 _live_component = st.components.v2.component(
@@ -51,7 +52,11 @@ def control(form: Form, name: str, **options: Any) -> None:
 def _label(form: Form, name: str) -> str:
     """On a formula an epoch is one step, and θ is x or (x, y)."""
     on_a_formula = {"epochs": "Steps", "start": "Start"} if form.settings["f"] else {}
-    return on_a_formula.get(name, TABLE[name].label)
+    return wording.notation(form)(on_a_formula.get(name, TABLE[name].label))
+
+
+def _help(form: Form, name: str) -> str:
+    return wording.notation(form)(TABLE[name].help)
 
 
 def _resolved(form: Form, name: str) -> Any:
@@ -84,7 +89,7 @@ def _live(form: Form, name: str, slider: bool = True, **options: Any) -> None:
     stops, index = slider_stops.around(name, sizes, value)
     shown = {
         "label": _label(form, name),
-        "help": options.get("help", setting.help),
+        "help": options.get("help", _help(form, name)),
         "text": _text(form, name),
         "placeholder": _auto(form, name) if setting.default is None else "",
         "stops": [setting.value_type.spell(stop) for stop in stops] if slider else [],
@@ -111,9 +116,8 @@ def live_box(key: str, name: str, shown: dict[str, Any], act: Callable[[str], No
 
 
 def _text_box(form: Form, name: str, **options: Any) -> None:
-    setting = TABLE[name]
     if widget := bind(form, name, _text(form, name), partial(_typed, form, name)):
-        options = {"placeholder": _auto(form, name), "help": setting.help} | options
+        options = {"placeholder": _auto(form, name), "help": _help(form, name)} | options
         st.text_input(_label(form, name), autocomplete="off", **widget, **options)
 
 
@@ -138,13 +142,15 @@ def _choice(form: Form, name: str, **options: Any) -> None:
         titles = {each: titles[each] for each in titles if ("f" in PRESETS[each].values) == has_f}
     if setting.default is None:
         titles = {setting.unset: setting.unset.title()} | titles
-    label = setting.label
-    if form.settings[name] is None and _resolved(form, name) is not None:
-        label += f" ({_auto(form, name)})"
+    if name != "notation":
+        titles = {value: wording.worded(title) for value, title in titles.items()}
+    label = _label(form, name)
+    if form.settings[name] is None and (chosen := _resolved(form, name)) is not None:
+        label += f": {titles[chosen]}" if name == "cost" else f" ({_auto(form, name)})"
     # A changed example is no longer named, which also lets it be picked again.
     text = setting.spell(form.settings.example if name == "preset" else form.settings[name])[0]
-    if widget := bind(form, name, text, partial(form.enter, name)):
-        options = {"help": setting.help, "filter_mode": None} | options
+    if widget := bind(form, name, text, options.pop("act", partial(form.enter, name))):
+        options = {"help": _help(form, name), "filter_mode": None} | options
         st.selectbox(label, titles, format_func=titles.__getitem__, **widget, **options)
 
 

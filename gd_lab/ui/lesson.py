@@ -16,7 +16,7 @@ from gd_lab.settings import TABLE, Settings
 from gd_lab.settings.table import LESSON_PROGRESS
 from gd_lab.text.by_hand import how_close
 from gd_lab.text.names import short
-from gd_lab.ui import compute, controls, lesson_progress, player, verdict
+from gd_lab.ui import compute, controls, lesson_progress, player, verdict, wording
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import Attempt, Session
 
@@ -48,6 +48,8 @@ def list_all(session: Session, every: dict[str, Lesson]) -> None:
         st.sidebar.radio(
             "Lessons", list(titles), format_func=titles.__getitem__, captions=ticks, **widget
         )
+        with st.sidebar:
+            controls.control(session, "notation")
 
 
 def predict(session: Session, every: dict[str, Lesson]) -> None:
@@ -67,7 +69,7 @@ def predict(session: Session, every: dict[str, Lesson]) -> None:
             _back_button(session, every)
             st.button("Show the answer", "reveal", on_click=answer, args=(None,), type="tertiary")
     run = VIEWS[f"lesson_{lesson.view}"].main_run(compute.workbench(), lesson.runs[0])
-    player.show(stills.before_the_run(run, lesson.settings).encode())
+    player.show(stills.before_the_run(run, lesson.settings).encode(wording.notation()))
 
 
 def explain(session: Session, every: dict[str, Lesson]) -> None:
@@ -177,7 +179,8 @@ def _go(session: Session, place: Place) -> None:
 
 
 def _open_in_lab(session: Session, view: str) -> None:
-    attempt, kept = session.attempt, {name: session.settings[name] for name in LESSON_PROGRESS}
+    attempt = session.attempt
+    kept = {name: session.settings[name] for name in ("notation", *LESSON_PROGRESS)}
     session.adopt(
         attempt.settings.changed(present=session.presenting, lesson=attempt.lesson, **kept)
     )
@@ -207,4 +210,4 @@ def _source(lesson: Lesson) -> None:
                 f"**The definition**, from {escape_markdown(lesson.source or '')}. "
                 "The lab may take a faster way to the same numbers."
             )
-            st.code(code)
+            st.code(wording.notation().code(code))

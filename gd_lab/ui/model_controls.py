@@ -14,6 +14,7 @@ from gd_lab.text.names import short
 from gd_lab.text.symbols import coefficient
 from gd_lab.ui import compute, controls
 from gd_lab.ui.session import Session
+from gd_lab.ui.wording import worded
 
 EXAMPLES: dict[str, dict[str, object]] = {
     "Several features": {"data": "houses"},
@@ -33,7 +34,8 @@ def choose(session: Session) -> None:
         for label, values in EXAMPLES.items():
             if values["data"] == settings["data"] == "houses":
                 continue
-            example = Settings().changed(**values, present=settings["present"])
+            kept = {name: settings[name] for name in ("present", "notation")}
+            example = Settings().changed(**values, **kept)
             st.button(f"Try: {label.lower()}", on_click=session.adopt, args=(example,))
 
 
@@ -81,7 +83,7 @@ def choose_slice(session: Session, study: Study) -> None:
     names = coefficient_names(study)
     if len(names) < 3:
         return
-    label = {name: _power_first(study, name) for name in names}.__getitem__
+    label = {name: worded(_power_first(study, name)) for name in names}.__getitem__
     for name, chosen in zip(("across", "up"), slice_of(session.settings, len(names)), strict=True):
         act = partial(lambda name, label: session.change(name, names.index(label)), name)
         controls.menu(session, name, names, names[chosen], act, format_func=label)

@@ -13,18 +13,21 @@ from gd_lab.scenes.features import coefficient_names
 from gd_lab.text.numbers import number
 from gd_lab.text.scores import score_cells
 from gd_lab.text.symbols import coefficient
+from gd_lab.ui import wording
 
 DIGITS = 5
 
 
 def table(caption: str, head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Written as HTML: `st.table` would load pandas, and read its cells as Markdown."""
+    said = wording.notation()
 
     def line(cells: Sequence[str], tag: str) -> str:
-        return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells)}</tr>"
+        inner = "".join(f"<{tag}>{html.escape(said(cell))}</{tag}>" for cell in cells)
+        return f"<tr>{inner}</tr>"
 
     body = line(head, "th") + "".join(line(row, "td") for row in rows)
-    st.html(f'<table class="numbers"><caption>{html.escape(caption)}</caption>{body}</table>')
+    st.html(f'<table class="numbers"><caption>{html.escape(said(caption))}</caption>{body}</table>')
 
 
 def progress(run: Experiment) -> None:

@@ -1,6 +1,7 @@
 """The sidebar: the data and the solver, with only the controls that this solver uses."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -12,13 +13,16 @@ from gd_core.schedules import SCHEDULES
 from gd_lab.errors import InputError
 from gd_lab.runs import race
 from gd_lab.settings import MAX_PINS
+from gd_lab.settings.presets import PRESETS
 from gd_lab.text.names import short
 from gd_lab.text.numbers import number
 from gd_lab.text.sentences import rate
-from gd_lab.ui import compute, data_picker, file_choices, formula_box, uploads
+from gd_lab.ui import compute, data_picker, file_choices, formula_box, start_boxes, uploads
 from gd_lab.ui.controls import buttons, control
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import Session
+
+LOG_LOSS = "−(1/m) Σ (y ln ŷ + (1 − y) ln(1 − ŷ))"
 
 
 def draw(session: Session) -> None:
@@ -30,7 +34,7 @@ def draw(session: Session) -> None:
         return
     plan, racing = session.resolved_plan or settings.plan, session.racing_solvers
     with st.sidebar:
-        control(session, "preset", help=None)
+        control(session, "preset", help=None, act=partial(_open_example, session))
         _data(session)
         if not session.page.solver_controls:
             return
@@ -40,17 +44,32 @@ def draw(session: Session) -> None:
             rate_controls(session)
             if plan.t0 and plan.has_rate:
                 first = number(plan.rate_at(0), 3)
-                st.caption(f"{rate(Plan(schedule=plan.schedule))}, which starts at {first}")
+                said = f"{rate(Plan(schedule=plan.schedule))}, which starts at {first}"
+                st.caption(escape_markdown(said))
             if settings["solver"] == "minibatch" or racing:
                 control(session, "batch")
             control(session, "epochs")
         control(session, "lambda")
+        control(session, "cost")
+        if plan.cost == "log":
+            st.caption(LOG_LOSS)
+        if settings["solver"] != "svd" or racing:
+            start_boxes.draw(session)
         if session.page.can_pin and (settings["solver"] != "svd" or racing):
             pin_button(session)
         more = st.expander("More", key="more", on_change="rerun")
         if more.open:
             with more:
                 _more(session, plan, racing)
+
+
+def _open_example(session: Session, name: str) -> None:
+    """One that races runs, or has several x, opens on the page that can show that."""
+    session.enter("preset", name)
+    values = PRESETS[name].values if name in PRESETS else {}
+    page = "compare" if "pin" in values else "more_features" if "x" in values else None
+    if page and page != session.page.name:
+        session.go_to(page)
 
 
 def _formula(session: Session) -> None:
@@ -63,11 +82,12 @@ def _formula(session: Session) -> None:
         if RULES[settings["rule"]].uses_beta or settings["pin"]:
             control(session, "beta")
         control(session, "epochs", help=None)
-        control(session, "start", help="x, or x,y. You can also click in the picture.")
+        start_boxes.draw(session)
         if (more := st.expander("More", key="more", on_change="rerun")).open:
             with more:
                 control(session, "schedule")
                 control(session, "window")
+                control(session, "notation")
 
 
 def rate_controls(session: Session, **options: Any) -> None:
@@ -119,12 +139,11 @@ def _more(session: Session, plan: Plan, racing: bool) -> None:
     settings = session.settings
     descends = settings["solver"] != "svd" or racing
     used = {
-        "cost": True,
+        "notation": True,
         "penalty": True,
         "rule": descends,
         "beta": descends and RULES[settings["rule"]].uses_beta,
         "scale": True,
-        "start": descends,
         "sampling": settings["solver"] in ("sgd", "minibatch") or racing,
         "first_t": descends and "first_t" in plan.takes,
         "tol": descends,

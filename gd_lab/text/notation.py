@@ -1,0 +1,82 @@
+"""The letters of another course. All text is written once, in θ and η, and is put into w, b and α
+on its way out. Numbers stay as they are, and in their order: θ is (b, w)."""
+
+import io
+import re
+import tokenize
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+from gd_lab.settings import Settings
+from gd_lab.text.symbols import lowered
+
+Rules = tuple[tuple[str, str], ...]  # a pattern, and what replaces it
+
+_ALONE = r"(?<![^\W\d])"  # so that Greek words are left as they are
+_LETTERS: Rules = (
+    (r"θ₀ \+ θ₁·(\w)( \+ …)?", r"w₁·\1\2 + b"),
+    (r"θ·x", "w·x + b"),
+    (rf"{_ALONE}θ[₀0](?![\d₀-₉])", "b"),
+    (rf"{_ALONE}θ(?=[\d₀-₉])", "w"),
+    (rf"{_ALONE}θ(?!\w)", "(b, w)"),
+    (rf"{_ALONE}η(?!\w)", "α"),
+    (r"^cost$|(?<=: )cost$", "J"),
+    (r"\b([Tt]he (?:penalised |least possible )?cost)\b", r"\1 J"),
+    # A step that is counted is an iteration. One that is described is still a step.
+    (r"(?<=\d )step(?=s?\b)|\bstep(?= \d|$| \(log)|^step(?=s$)", "iteration"),
+    (r"^Step(?= \d|s$)", "Iteration"),
+)
+_EPOCHS: Rules = ((r"\bepoch", "iteration"), (r"\bEpoch", "Iteration"))
+_IN_CODE = {"theta": "bw", "eta": "alpha"}
+
+
+@dataclass(frozen=True)
+class Notation:
+    """With no rules, it is the lab's own."""
+
+    rules: Rules = ()
+    several: bool = False  # there is more than one w, so each has its number
+
+    @classmethod
+    def of(cls, settings: Settings, names: Iterable[str], several: bool, mixed: bool) -> Self:
+        """A rule that would change one of the user's `names` is left out.
+
+        An epoch is an iteration only in batch descent, and not where solvers are `mixed`.
+        """
+        if settings["notation"] != "wb":
+            return cls()
+        rules = _LETTERS + _EPOCHS * (settings["solver"] == "batch" and not mixed)
+        names = list(names)
+        safe = (rule for rule in rules if not any(map(_compiled(rule[0]).search, names)))
+        return cls(tuple(safe), several or any("w₁" in name for name in names))
+
+    def __call__(self, text: str) -> str:
+        """
+        >>> Notation(_LETTERS)("In 3 steps at η = 0.1, θ₁ goes from 0 to 2.")
+        'In 3 iterations at α = 0.1, w goes from 0 to 2.'
+        """
+        if not self.rules:
+            return text
+        text = re.sub(r"(?<=θ)\d+", lambda index: lowered(index[0]), text)
+        for pattern, replacement in self.rules:
+            text = _compiled(pattern).sub(replacement, text)
+        has_more = self.several or re.search("w[₂-₉]", text)
+        return text if has_more else re.sub("w₁(?![₀-₉])", "w", text)
+
+    def code(self, source: str) -> str:
+        """Python, with other names for its variables. Its comments and strings stay."""
+        if not self.rules:
+            return source
+        lines = source.splitlines(keepends=True)
+        for token in reversed([*tokenize.generate_tokens(io.StringIO(source).readline)]):
+            if token.type == tokenize.NAME and token.string in _IN_CODE:
+                (row, left), (_, right) = token.start, token.end
+                line = lines[row - 1]
+                lines[row - 1] = line[:left] + _IN_CODE[token.string] + line[right:]
+        return "".join(lines)
+
+
+OURS = Notation()
+_compiled = cache(re.compile)
