@@ -110,6 +110,7 @@ _patient = _Queue(threads=4, room=100)  # these wait for a subprocess
 _reruns: set[object] = set()
 _rerun_ended = threading.Condition()
 _making_commit = threading.Lock()  # held while the scene of a finished change is made
+_committers: set[str] = set()  # the secret of the visitor whose change that is
 
 
 @contextmanager
@@ -127,6 +128,23 @@ def ahead_of_drags() -> Iterator[None]:
         with _rerun_ended:
             _reruns.remove(token)
             _rerun_ended.notify_all()
+
+
+def wait_for_commit(secret: str) -> None:
+    """A rerun's scene needs the same contours, and on many rows those take long to measure."""
+    if secret in _committers:
+        with _making_commit:
+            pass
+
+
+@contextmanager
+def _committing(secret: str) -> Iterator[None]:
+    with _making_commit:
+        _committers.add(secret)
+        try:
+            yield
+        finally:
+            _committers.remove(secret)
 
 
 async def scene(request: Request) -> Response:
@@ -174,7 +192,7 @@ async def _answer(request: Request) -> bytes:
 def _quickly(wanted: Wanted, visitor: Visitor | None) -> bytes:
     began = time.thread_time()
     try:
-        with nullcontext() if wanted.passing else _making_commit:
+        with nullcontext() if wanted.passing else _committing(wanted.secret):
             return live_scenes.answer(wanted, visitor)
     finally:
         if wanted.passing and _reruns:

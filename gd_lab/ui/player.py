@@ -27,6 +27,7 @@ def play(view: str, settings: Settings, form: Form | None = None) -> None:
     scene_route.VISITORS[session.secret] = session
     settings = settings.changed(notation=session.settings["notation"])  # a lesson's has none
     source = {"view": view, "query": settings.query, "secret": session.secret}
+    scene_route.wait_for_commit(session.secret)
     scene = live_scenes.encoded(view, compute.workbench(), settings)
     show(scene, view, form, source=source, key=live_scenes.key_of(settings))
 
