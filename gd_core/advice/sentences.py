@@ -115,7 +115,7 @@ SENTENCES: dict[str, tuple[str, ...]] = {
     "decaying": ("A rate that decays further lets it settle.",),
     "rounder": ("Standardising makes it rounder.",),
     "also_narrow": ("The valley is narrow too, and standardising makes it rounder.",),
-    "ridge": ("Ridge puts a price on a large θ, so that there is an optimum.",),
+    "ridge": ("Ridge puts a price on large slopes, so that there is an optimum.",),
     "only_svd": ("Auto finds no descent that arrives on this data, but SVD solves it directly.",),
     "only_plain": ("Auto finds no rate at which {rule} arrives from here, but plain steps do.",),
     "larger_batches": ("Larger batches also average the noise away.",),

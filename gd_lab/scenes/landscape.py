@@ -101,7 +101,7 @@ def _heights(runs: list[FormulaRun], steps: Ints, linear: bool) -> CostCurves:
         up, limits = axis("f", window), padded(window[0], window[1], 1e4)
     view = digest(runs[0].problem.text, linear)
     return CostCurves(
-        Panel("The height f, step by step", "", view, [], layout(across, up)), x, limits
+        Panel("The height f along the way", "", view, [], layout(across, up)), x, limits
     )
 
 

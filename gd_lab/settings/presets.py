@@ -142,3 +142,4 @@ PRESETS = {
         window=(-4.5, 4.0, -3.0, 3.0),
     ),
 }
+ON_DATA = tuple(name for name, preset in PRESETS.items() if "f" not in preset.values)

@@ -28,10 +28,12 @@ class Settings:
         foreign = SCHEDULES[preset["schedule"]].unused_rates if "schedule" in preset else ()
         if any(self.given.get(rate) for rate in foreign) and not self.given.get("schedule"):
             preset |= dict.fromkeys(("schedule", *RATES))
+        if self.given.get("table") or self.given.get("data", "table") != "table":
+            # Other data has other columns, and perhaps no classes.
+            for name in ("table", "x", *["cost"] * (preset.get("cost") == "log")):
+                preset.pop(name, None)
         if self.given.get("table"):
             preset["data"] = "table"
-        elif self.given.get("data", "table") != "table":
-            preset.pop("table", None)
         return _DEFAULTS | preset
 
     def __getitem__(self, name: str) -> Any:

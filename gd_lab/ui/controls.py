@@ -11,7 +11,7 @@ from gd_lab.runs import slider_stops
 from gd_lab.runs.landscape import Landscape
 from gd_lab.server import streamlit_internals
 from gd_lab.settings import TABLE
-from gd_lab.settings.presets import PRESETS
+from gd_lab.settings.presets import ON_DATA
 from gd_lab.settings.table import PLANNED
 from gd_lab.settings.value_types import Choice, Number, Switch
 from gd_lab.ui import wording
@@ -138,8 +138,8 @@ def _choice(form: Form, name: str, **options: Any) -> None:
         else {"on": "On", "off": "Off"}
     )
     if name == "preset":  # a formula's examples are of no use to data, nor the other way round
-        has_f = bool(form.settings["f"])
-        titles = {each: titles[each] for each in titles if ("f" in PRESETS[each].values) == has_f}
+        on_data = not form.settings["f"]
+        titles = {each: titles[each] for each in titles if (each in ON_DATA) == on_data}
     if setting.default is None:
         titles = {setting.unset: setting.unset.title()} | titles
     if name != "notation":

@@ -130,7 +130,7 @@ def test_a_pause_in_one_lesson_does_not_stop_the_next(open_tab):
     tab = open_tab("lessons?lesson=01-line-and-bowl")
     tab.redrawn(tab.page.locator(".st-key-option-0 button").click)
     tab.page.keyboard.press("End")
-    tab.redrawn(tab.page.get_by_text("6 · ").click)
+    tab.redrawn(tab.page.get_by_text("· Why scale x").click)
     tab.redrawn(tab.page.locator(".st-key-option-0 button").click)
     assert tab.attribute("state") == "playing"
 
@@ -165,10 +165,10 @@ def test_a_clicker_goes_through_a_lesson_to_the_next_and_back(open_tab):
         "Your turn",
         "The first line cost",
         "Drag the line until",
-        "Each point in the bowl",
+        "This cost is x²",
         "The answer:",
-        "Read an intercept",
-        "θ starts at (0, 0)",
+        "Find the rate that lands",
+        "Each point in the bowl",
     ]
     for key, texts in [("PageDown", path[1:]), ("PageUp", path[-2::-1])]:
         for text in texts:

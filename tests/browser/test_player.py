@@ -145,7 +145,7 @@ def test_equal_axes_give_both_the_same_scale(open_tab):
 
 MARKED_START = """async () => {
   const plot = document.querySelectorAll(".gd-plot")[1];
-  const [x, y, z] = ["x", "y", "z"].map((name) => plot.data[1][name][0]);
+  const { x: [x], y: [y], z: [z] } = plot.data.find(({ name }) => name === "start");
   const note = { x, y, z, text: "o", showarrow: false };
   await Plotly.relayout(plot, { "scene.annotations": [note] });
   for (let frames = 0; frames < 100; frames++) {

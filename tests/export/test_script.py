@@ -14,7 +14,7 @@ from gd_core.datasets import line
 from gd_core.rules import RULES
 from gd_core.sampling import SAMPLINGS
 from gd_lab.export import files, save
-from gd_lab.settings.presets import PRESETS
+from gd_lab.settings.presets import ON_DATA
 from tests.export.runs import HOSTILE_NAMES, experiment, named, of_columns
 
 X = line(30).x[:, 0]
@@ -76,7 +76,7 @@ def test_any_settings_give_the_same_theta(values):
     assert_repeats(experiment(urlencode(values)))
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", ON_DATA)
 def test_every_preset_gives_the_same_theta(preset):
     assert_repeats(experiment(f"preset={preset}"))
 

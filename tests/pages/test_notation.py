@@ -16,7 +16,9 @@ def all_text(shown):
     widgets = [each for each in widgets if each.key != "notation"]
     parts = [[w.label, w.help, getattr(w, "options", "")] for w in widgets]
     everything = [shown.text, shown.tables, shown.live, shown.scene, parts]
-    return re.sub(r'"(bdata|track)": "[^"]*"|"θ\w+":', "", json.dumps(everything, ensure_ascii=False))
+    return re.sub(
+        r'"(bdata|track)": "[^"]*"|"θ\w+":', "", json.dumps(everything, ensure_ascii=False)
+    )
 
 
 @pytest.mark.parametrize(

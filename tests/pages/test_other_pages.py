@@ -45,4 +45,4 @@ def test_a_lesson_can_be_worked_through(page, name, lesson):
         if value:
             (shown.type if control in LIVE else shown.choose)(f"try-{control}", value)
     assert "✓" in shown.text
-    assert shown.press("Open in the lab").scene["kind"] in ("descend", "features")
+    assert shown.press("Open in the lab").scene["kind"] in ("descend", "features", "landscape")

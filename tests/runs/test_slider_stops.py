@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from gd_lab import lessons
+from gd_lab.lessons.checking import attempted
 from gd_lab.runs.experiment import Experiment, record
+from gd_lab.runs.landscape import landscape_of
 from gd_lab.runs.slider_stops import LIVE, Sizes, around
 from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, from_query
@@ -56,7 +58,11 @@ def test_a_challenge_with_one_slider_can_be_met_on_its_stops():
     tasks = [task for task in every if not task.text.startswith("Work out")]  # those are typed
     for task in (task for task in tasks if len(task.controls) == 1 and task.controls[0] in LIVE):
         (name,) = task.controls
-        stops = stops_of(run_of(task.settings), name)
+        if task.view == "landscape":
+            shown = landscape_of(task.settings)
+            stops = LIVE[name](Sizes.of_terrain(shown.terrain, shown.plan))
+        else:
+            stops = stops_of(run_of(task.settings), name)
         nearest = sorted(stops, key=lambda stop: abs(stop - task.solution[name]))[:3]
         tries = [task.settings.changed(**{name: stop}) for stop in nearest]
-        assert any(task.check(run_of(each), each)[0] for each in tries), task.text
+        assert any(attempted(task, each)[0] for each in tries), task.text

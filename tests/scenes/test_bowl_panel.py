@@ -58,7 +58,7 @@ def test_a_drag_of_the_rate_finds_the_same_traces_at_every_rate():
 
 
 def test_the_3d_bowl_is_the_cost_up_to_a_level_rim():
-    mesh = bowl("preset=batch&surface=on").traces[0]
+    mesh = bowl("preset=batch&surface=on").backdrop[0]
     assert mesh["z"].ravel() == pytest.approx(cost(mesh["x"], mesh["y"]))
     assert np.ptp(mesh["z"][-1]) == 0
 

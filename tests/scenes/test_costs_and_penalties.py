@@ -115,7 +115,7 @@ def test_a_value_at_the_edge_stands_on_its_inner_side():
 
 
 def test_the_valley_with_no_bottom_has_its_true_heights_in_3d():
-    mesh = shown("descend", SEPARABLE + "&scale=off&surface=on").panels[1].traces[0]
+    mesh = shown("descend", SEPARABLE + "&scale=off&surface=on").panels[1].backdrop[0]
     rows = [(1, 0), (2, 0), (3, 1), (4, 1)]
     assert mesh["z"] == pytest.approx(
         sum(logistic(mesh["x"] + mesh["y"] * x, y) for x, y in rows) / 4

@@ -78,9 +78,9 @@ def numbers(text):
 )
 def test_plotly_accepts_every_panel(view, query):
     for panel in scene(view, query).panels:
-        text = json.dumps([panel.traces, panel.layout], default=np.ndarray.tolist)
+        text = json.dumps([panel.backdrop + panel.traces, panel.layout], default=np.ndarray.tolist)
         traces, layout = json.loads(text.replace("currentColor", "black"))
-        assert len(go.Figure(traces, layout).data) == len(panel.traces)
+        assert len(go.Figure(traces, layout).data) == len(traces)
 
 
 @given(

@@ -12,7 +12,7 @@ from gd_lab.errors import InputError
 from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, Settings, from_query, parse
 from gd_lab.settings.data_names import DataName
-from gd_lab.settings.presets import PRESETS
+from gd_lab.settings.presets import ON_DATA, PRESETS
 from gd_lab.settings.value_types import (
     Choice,
     Encoding,
@@ -159,11 +159,11 @@ def test_every_comma_in_a_start_ends_a_number():
     assert from_query("start=1,000")["start"] == (1, 0)
 
 
-@pytest.mark.parametrize("preset", [name for name in PRESETS if "f" not in PRESETS[name].values])
+@pytest.mark.parametrize("preset", ON_DATA)
 @pytest.mark.parametrize("given", ["degree=2", "data=houses", "data=line&rows=200000&solver=sgd"])
 def test_a_presets_values_give_way_to_what_was_given(preset, given):
     settings = from_query(f"preset={preset}&{given}")
-    problem = prepare(settings).problem
+    problem = prepare(settings.without("x") if given == "degree=2" else settings).problem
     plan = settings.plan_for(problem)
     assert plan.origin(problem).shape == (problem.d,)
     assert (plan.epochs or 0) <= plan.most_epochs(problem)
