@@ -1,4 +1,5 @@
 import base64
+import gzip
 import json
 import re
 from html.parser import HTMLParser
@@ -8,6 +9,7 @@ from click.testing import CliRunner
 
 from gd_lab.cli import lab
 from gd_lab.export import files
+from gd_lab.player import assets
 from gd_lab.text import sentences
 from gd_lab.text.names import short
 from tests.export.runs import HOSTILE_NAMES, experiment, named
@@ -55,10 +57,10 @@ def test_all_that_the_page_loads_is_inside_it():
     assert all(url.startswith("data:") for url in [*links, *modules.values()])
 
 
-def test_the_embedded_plotly_cannot_end_its_own_tag_or_keep_it_open():
-    script = Page(experiment()).texts["script"]
-    assert len(script) > 1_000_000
-    assert not re.search(r"</?script[\s/>]", script, re.IGNORECASE)
+def test_plotly_is_inside_it_compressed():
+    packed = base64.b64decode(Page(experiment()).texts["application/gzip"])
+    assert gzip.decompress(packed) == assets.contents()[assets.PLOTLY]
+    assert len(packed) < 1_500_000
 
 
 @pytest.mark.parametrize("name", HOSTILE_NAMES)
