@@ -63,7 +63,8 @@ def _shown(x: Any, y: Any, path: Any, values: dict[str, Any]) -> Output:
         return output.of_experiment(Experiment(study, record(study.problem, plan)), settings)
     keywords.check_suit_a_path(settings)
     thetas = path_argument.as_array(path, study, intercept_at=ones or 0)
-    return output.of_own_path(own_path.measured(study, plan, thetas, output.EVERY_STEP), settings)
+    run = own_path.measured(study, plan, thetas, output.every_step(study, plan))
+    return output.of_own_path(run, settings)
 
 
 def _check_one_source(settings: Settings, has_arrays: bool, has_path: bool) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from gd_core import Plan
+from gd_core.losses import LOSSES
 from gd_lab.export.html_page import page, scene_of, with_steps
 from gd_lab.notebook.keywords import as_keywords
 from gd_lab.runs.experiment import Experiment
@@ -18,7 +20,8 @@ from gd_lab.text.numbers import counted
 
 MOST_BYTES = 2_480_000  # which leaves room under 2.5 MB for the escapes of a notebook's JSON
 EVERY_STEP = 1000  # an output holds every step up to here, if they fit
-FEWER_STEPS = (250, 60, 0)
+FEWER_STEPS = (500, 250, 60, 0)
+MOST_ROWS = 50_000  # on more, a thousand passes over the rows take over a third of a second
 # A notebook that is not trusted drops the tag, and shows the text inside it.
 IFRAME = (
     '<iframe title="Gradient Descent Lab" sandbox="allow-scripts allow-downloads" '
@@ -41,13 +44,20 @@ class Output:
         return self.html
 
 
+def every_step(study: Study, plan: Plan) -> int:
+    """The step up to which all are wanted. Only a squared error takes no pass over the rows."""
+    return EVERY_STEP if LOSSES[plan.cost].square or study.problem.m <= MOST_ROWS else 0
+
+
 def of_experiment(run: Experiment, view: Settings) -> Output:
     advice = [
         each.text + f" Fix: {as_keywords(as_settings(each.fix))}." * bool(each.fix)
         for each in run.record.advice
     ]
     notes = [*advice, sentences.recipe(run), *_left_out(run.study), *sentences.notes(run)]
-    return _output(with_steps(run, EVERY_STEP), scene_of, sentences.verdict(run), notes, view)
+    last = every_step(run.study, run.plan)
+    shown = with_steps(run, last) if last else run
+    return _output(shown, scene_of, sentences.verdict(run), notes, view)
 
 
 def of_landscape(shown: Landscape, view: Settings) -> Output:

@@ -36,7 +36,10 @@ def notes(run: OwnPath) -> list[str]:
     if run.is_too_large and run.first_nan is not None:
         said.append(f"It has a NaN or an infinity at step {run.first_nan:,}.")
     if _has_intercept_last(run):
-        said.append("The lab reads the intercept first. Read last, it would give a close fit.")
+        said.append(
+            f"Is the intercept in the wrong place? With {number(run.theta[-1])} as the intercept, "
+            "and the rest moved along, the fit would be close."
+        )
     if problem.optimum is not None:
         best = "The fit of least cost" if problem.penalty else "The best fit"
         best = best if problem.fit.rank == problem.d else "One fit of least cost"
