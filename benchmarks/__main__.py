@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-NAMES = ("core", "files", "exports", "playback", "response", "load")
+NAMES = ("core", "files", "exports", "notebook", "playback", "response", "load")
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

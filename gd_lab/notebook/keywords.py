@@ -58,6 +58,8 @@ def check_suit_a_path(settings: Settings) -> None:
     unused = [n for n in names_in("run") if n not in OF_THE_COST and settings.given.get(n)]
     if "scale" in unused:
         raise InputError("Leave out scale. If your loop standardised x, give the standardised x.")
+    if settings["holdout"]:
+        raise InputError("A path takes no holdout: the lab cannot know which rows your loop saw.")
     if unused:
         raise InputError(
             f"With a path the lab takes no steps of its own, so leave out {', '.join(unused)}."

@@ -54,7 +54,7 @@ def of_experiment(run: Experiment, view: Settings) -> Output:
         each.text + f" Fix: {as_keywords(as_settings(each.fix))}." * bool(each.fix)
         for each in run.record.advice
     ]
-    notes = [*advice, sentences.recipe(run), *_left_out(run.study), *sentences.notes(run)]
+    notes = [sentences.recipe(run), *advice, *_left_out(run.study), *sentences.notes(run)]
     last = every_step(run.study, run.plan)
     shown = with_steps(run, last) if last else run
     return _output(shown, scene_of, sentences.verdict(run), notes, view)

@@ -15,7 +15,7 @@ from benchmarks.harness import PLAYER, ROOT, free_port, wait_for
 OUTPUTS = ".jp-NotebookPanel:not(.lm-mod-hidden) .jp-OutputArea-output"
 HEADLINES = ("Converged", "Your path ends at ŷ = ", "minimum")
 PATIENCE = 60_000  # ms; a kernel starts slowly beside other tests
-# Any of these would have JupyterLab call another host.
+# Without these, JupyterLab would call other hosts.
 OFFLINE = (
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

@@ -55,7 +55,7 @@ def test_the_intercept_is_where_x_has_its_ones():
         (X, Y, {"equal": True, "preset": "sgd", "penalty": "lasso", "lambda_": 0.1}),
         (X, Y > 7, {}),
         (X, X > 1, {}),
-        (X, Y, {"degree": 2, "holdout": 0.2}),
+        (X, Y, {"degree": 2}),
         (np.c_[X, X**2], Y > 7, {}),
     ],
 )
@@ -130,6 +130,7 @@ def test_a_wrong_path_is_refused_with_its_cause(path, said):
     [
         ((X, Y), {"eta": 0.1, "solver": "sgd"}, "leave out solver, eta"),
         ((X, Y), {"scale": True}, "give the standardised x"),
+        ((X, Y), {"holdout": 0.2}, "which rows your loop saw"),
         ((), {"f": "x^2 + y^2"}, "and not f"),
         ((), {}, "needs the data"),
     ],

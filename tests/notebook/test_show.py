@@ -165,7 +165,7 @@ def test_it_needs_no_arrays():
 
 @pytest.mark.parametrize("values", [{"eta": 0.9}, {"eta": 1e-4, "epochs": 5}])
 def test_a_failed_run_gives_a_fix_that_can_be_pasted(values):
-    fix = re.search(r"Fix: (.*?)\. ", notes(show(X, Y, **values)))[1]
+    fix = re.search(r"Fix: (.*?)\.( |$)", notes(show(X, Y, **values)))[1]
     assert "Converged" in repr(show(X, Y, **values | eval(f"dict({fix})")))
 
 
