@@ -17,7 +17,9 @@ FLAT = 1e-4  # of 1 + |θ|: a run whose later half moved less has all but stoppe
 GRID = 61  # points a side, in the search for other minima
 POLISHED = 12  # of the grid's lowest dips
 
-_ANGLES = np.linspace(0, 2 * np.pi, 72, endpoint=False)
+# All round, and ever closer to each axis: lower ground may be a thin, curved wedge along one.
+_BESIDE = np.outer([-1, 1], np.geomspace(1e-6, 0.05, 40)).ravel()
+_ANGLES = np.r_[np.arange(72) / 36, np.add.outer(np.arange(4) / 2, _BESIDE / np.pi).ravel()] * np.pi
 
 
 def ending(run: Run[AnyObjective]) -> Ending:
@@ -38,7 +40,7 @@ def ending(run: Run[AnyObjective]) -> Ending:
         return "hopping"
     stopped = np.ptp(later, axis=0).max() < FLAT * (1 + np.abs(path[-1]).max())
     flat = np.linalg.norm(surface.gradient(path[-1])) < FLAT
-    near_a_still_point = np.linalg.norm(_newton(surface, path[-1])[0]) < FARTHEST_STILL_POINT
+    near_a_still_point = np.linalg.norm(newton(surface, path[-1])[0]) < FARTHEST_STILL_POINT
     is_level = not surface.gradient(path[-1]).any()
     return "plateau" if stopped and flat and (is_level or not near_a_still_point) else "on_its_way"
 
@@ -48,7 +50,7 @@ def kind_of_point(surface: Objective, theta: Floats) -> Kind | None:
 
     The Hessian alone could not tell x⁴ from x³. It gives the ring's size and its likeliest dips.
     """
-    step, axes = _newton(surface, theta)
+    step, axes = newton(surface, theta)
     if not (reach := np.linalg.norm(step)) < FARTHEST_STILL_POINT:
         return None
     ring = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)] @ axes.T if len(theta) == 2 else [[1], [-1]]
@@ -70,7 +72,7 @@ def minima(surface: Objective, window: Floats) -> Floats:
     found: list[Floats] = []
     for theta in points[dips][np.argsort(costs[dips])[:POLISHED]]:
         for _ in range(8):
-            theta = theta - (step := _newton(surface, theta)[0])
+            theta = theta - (step := newton(surface, theta)[0])
             if not np.any(np.abs(step) > 1e-9 * cell):
                 break
         inside = np.all((window[0] < theta) & (theta < window[1]))
@@ -81,7 +83,7 @@ def minima(surface: Objective, window: Floats) -> Floats:
     return np.reshape(found, (-1, len(sides)))
 
 
-def _newton(surface: Objective, theta: Floats) -> tuple[Floats, Floats]:
+def newton(surface: Objective, theta: Floats) -> tuple[Floats, Floats]:
     """How far θ is from where the gradient would vanish, and the axes of the curvature."""
     nudge = 1e-6 * (1 + np.abs(theta).max()) * np.eye(len(theta))
     with np.errstate(all="ignore"):

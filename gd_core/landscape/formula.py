@@ -12,7 +12,7 @@ from gd_core.method import Method
 from gd_core.objective import Objective, Outcome
 from gd_core.sampling import random_start
 
-START_SPREAD = 2  # of a random start, which puts it a few steps from where most formulas have a dip
+START_SPREAD = 5  # of a random start, which puts it a few steps from where most formulas have a dip
 
 
 class Formula(Objective):
@@ -51,7 +51,7 @@ class Formula(Objective):
         """Without a start, the first of some random ones at which the formula has a slope."""
         if start is None:
             drawn = START_SPREAD * np.reshape(random_start(seed, 100 * self.d), (-1, self.d))
-            starts = np.vstack([drawn.round(1), (drawn / 10).round(2), (drawn * 100).round()])
+            starts = np.vstack([drawn.round(2), (drawn / 25).round(3), (drawn * 40).round()])
         elif (starts := np.array(start, dtype=float).reshape(1, -1)).size != self.d:
             wanted = ("one number, x", "two numbers, x and y")[self.d - 1]
             raise ValueError(f"start needs {wanted}, for this formula.")

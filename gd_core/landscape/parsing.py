@@ -77,7 +77,9 @@ def _tokens(text: str) -> Iterator[_Token]:
         elif piece.lastgroup == "raised":
             yield _Token("^", place)
             yield _Token(float(unicodedata.normalize("NFKC", spelled).translate(_SAME)), place)
-        elif piece.lastgroup == "word":  # names may run together, as in xy or xsinx
+        elif (
+            piece.lastgroup == "word" or spelled.isalpha()
+        ):  # names may run together, as in xy or xsinx
             if _NAME.sub("", spelled):
                 known = f"Use x, y, pi, e and these functions: {', '.join(FUNCTIONS)}."
                 raise FormulaError(f"“{spelled[:20]}” is not known. {known}", place)
@@ -125,7 +127,8 @@ class _Parser:
             if self.next in ("*", "/"):
                 tree = (self.take(), tree, self.signed())
             elif isinstance(self.next, float) and self.tokens[self.at - 1].value != ")":
-                raise self.mistake("a sign is missing before this number, such as * or ^.")
+                hint = "The only variables are x and y."
+                raise self.mistake(f"a sign is missing before this number, such as * or ^. {hint}")
             elif self.at_factor():
                 tree = ("*", tree, self.power())
             else:

@@ -9,8 +9,8 @@ import numpy as np
 
 from gd_core import Formula, Plan, Run
 from gd_core.arrays import Floats
-from gd_core.landscape.endings import Ending, ending, kind_of_point
-from gd_core.landscape.trial import tune_formula
+from gd_core.landscape.endings import Ending, ending, kind_of_point, newton
+from gd_core.landscape.trial import levels_out, tune_formula
 from gd_core.rules import RULES
 from gd_lab.errors import InputError
 from gd_lab.runs import thinning
@@ -40,7 +40,21 @@ class FormulaRun(Recorded):
     @cached_property
     def is_almost_there(self) -> bool:
         """Whether it ended right beside a minimum, though its gradient had not yet vanished."""
-        return self.ending == "on_its_way" and kind_of_point(self.problem, self.theta) == "minimum"
+        if self.ending != "on_its_way" or kind_of_point(self.problem, self.theta) != "minimum":
+            return False
+        return bool(self.still_to_go <= THERE * np.abs(self.theta - self.record.path[0]).max())
+
+    @property
+    def still_to_go(self) -> float:
+        """About how far it ended from where the gradient vanishes."""
+        return float(np.abs(newton(self.problem, self.theta)[0]).max())
+
+    @cached_property
+    def runs_away(self) -> bool:
+        """Whether it has gone far from its start, to ground that is no flatter."""
+        first = self.record.path[0]
+        is_far = np.abs(self.theta - first).max() > 2 * (1 + np.abs(first).max())
+        return bool(is_far and not levels_out(self.problem, first, self.theta))
 
     @property
     def has_arrived(self) -> bool:
@@ -48,7 +62,7 @@ class FormulaRun(Recorded):
 
     @cached_property
     def window(self) -> tuple[float, ...]:
-        return window_around(self.problem, self.record.path, self.has_arrived)
+        return window_around(self.problem, self.record.path, self.runs_away)
 
     @property
     def there_by(self) -> int:

@@ -79,12 +79,12 @@ def _heights(formula: Formula, points: Floats) -> Floats:
     return formula.cost(points).clip(-1e150, 1e150)
 
 
-def window_around(formula: Formula, path: Floats, has_arrived: bool) -> tuple[float, ...]:
+def window_around(formula: Formula, path: Floats, runs_away: bool) -> tuple[float, ...]:
     """The start, both sides of the minimum that a path leads to, and some other minima."""
     first, last = path[0], path[-1]
     reach = 1 + np.abs(first).max()
     held = np.vstack([path, 2 * last - first])
-    if not has_arrived and np.abs(last - first).max() > 2 * reach:  # it runs away
+    if runs_away:
         held = np.vstack([first - reach, first + reach])
     search = 2 * max(reach, np.ptp(held, axis=0).max())
     others = minima(formula, np.array([first - search, first + search]))

@@ -43,7 +43,9 @@ def scene(runs: list[Experiment], settings: Settings, live: bool = True) -> Scen
         line = partial(lines, look.color, 2.5, look.dash)
         data.add_moving(f"run{i}", paths[i][at], line(name if brief else ""))
         bowl.add_path(f"run{i}", paths[i][at], look, alone=False)
-        cost.add_curve(f"run{i}", costs[i][at], look, dash=look.dash)
+        is_lost = runs[i].record.outcome == "diverged"  # it must not seem to level off
+        last = int(at.argmax()) if is_lost else -1
+        cost.add_curve(f"run{i}", costs[i][at], look, dash=look.dash, last=last)
         for panel in keyless:
             panel.legend.append(line(name, x=[None], y=[None]))
         if len(runs) <= 3:

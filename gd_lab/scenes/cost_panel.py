@@ -40,10 +40,16 @@ class CostCurves:
     limits: Floats  # the costs that can be drawn, far out of view
 
     def add_curve(
-        self, key: str, costs: Floats, look: Look, name: str = "", dash: str = "solid"
+        self,
+        key: str,
+        costs: Floats,
+        look: Look,
+        name: str = "",
+        dash: str = "solid",
+        last: int = -1,
     ) -> None:
-        """The curve up to the current frame, with a dot at its end."""
-        self.panel.tracks[key] = track(self.x, costs.clip(*self.limits))
+        """The curve up to the current frame, with a dot at its end. It stops at the `last`."""
+        self.panel.tracks[key] = track(self.x.clip(max=self.x[last]), costs.clip(*self.limits))
         self.panel.traces += [
             lines(look.color, 2, dash, name, meta=follows(key, grow=True)),
             dots(look.color, 9, look.symbol, meta=follows(key)),

@@ -6,12 +6,13 @@ import numpy as np
 
 from gd_core.arrays import Floats, Ints
 from gd_core.landscape.endings import FARTHEST_STILL_POINT, Kind
-from gd_lab.runs.landscape import FormulaRun, Landscape
+from gd_lab.runs.landscape import THERE, FormulaRun, Landscape
 from gd_lab.text import comparison, sentences
 from gd_lab.text.names import title
 from gd_lab.text.numbers import counted, number, vector
 
 ROUNDING = 1e-12  # a share of a height that is too small to mean anything
+LEFT_OVER = 1e-5  # likewise of a place, once the gradient has vanished
 FLATTER = 0.25  # of the steepest gradient so far
 
 # For each ending: its lead, its word in a table, and what stands over the last frame.
@@ -38,8 +39,13 @@ ENDINGS = {
     ),
     "almost": (
         "… Almost at a minimum",
-        "almost there",
+        "beside a minimum",
         "The run is over. It is right beside a minimum, but has not quite come to rest.",
+    ),
+    "falling": (
+        "… Still falling",
+        "falling",
+        "The run is over. It has fallen far, and the ground is no flatter than at the start.",
     ),
     "on_its_way": (
         "… Still on its way",
@@ -55,7 +61,7 @@ ENDINGS = {
     "outside_domain": (
         "✗ Outside the formula's domain",
         "outside the domain",
-        "The run is over: it cannot go on, as the formula or its slope has no value there.",
+        "The run is over: the next step needs a value or a slope that the formula lacks.",
     ),
 }
 
@@ -65,14 +71,16 @@ def place(theta: Floats, digits: int = 4) -> str:
 
 
 def _ending(run: FormulaRun) -> tuple[str, str, str]:
+    if run.ending == "on_its_way" and run.runs_away and run.cost < run.record.costs[0]:
+        return ENDINGS["falling"]
     return ENDINGS["almost" if run.is_almost_there else run.ending]
 
 
 def _still_point(theta: Floats, run: FormulaRun) -> str:
     """A place where the gradient vanishes. What is left over of a 0 is written as 0."""
     first, height = run.record.path[0], float(run.problem.cost(theta))
-    tidy = np.where(np.abs(theta) < 1e-6 * np.abs(first).max(), 0, theta)
-    height *= abs(height) > 1e-10 * abs(run.record.costs[0])
+    tidy = np.where(np.abs(theta) < LEFT_OVER * np.abs(first).max(), 0, theta)
+    height *= abs(height) > LEFT_OVER**2 * abs(run.record.costs[0])
     return f"{place(tidy)}, where f = {number(height)}"
 
 
@@ -80,16 +88,21 @@ def verdict(landscape: Landscape) -> tuple[str, str]:
     """How the run or the race ended: a few words, and the rest of the sentence."""
     if len(landscape.runs) > 1:
         return _race_verdict(landscape.runs)
-    run = landscape.own
+    run, first = landscape.own, landscape.own.record.path[0]
     lead, steps = _ending(run)[0], counted(run.steps, "step")
     where = f"{place(run.theta)}, where f = {number(run.cost)}"
-    if run.ending in get_args(Kind):
-        return lead, f" at {_still_point(run.theta, run)}, within {steps}."
     if run.ending == "outside_domain":
         return lead, f": step {run.steps + 1:,} cannot be taken from {where}."
+    if not run.steps:
+        return lead, ": the very first step is too long to compute."
     if run.ending == "diverged":
-        first = number(run.record.costs[0])
-        return lead, f": in {steps} it went from f = {first} to {where}."
+        heights = f"from {number(run.record.costs[0])} to {number(run.cost)}"
+        return lead, f": in {steps} f went {heights}, at {place(run.theta)}."
+    if not run.problem.gradient(first).any():
+        lead = lead.replace("Reached", "Started on")
+        return lead, f": the ground is level at {where}, so it never moves."
+    if run.ending in get_args(Kind) and run.still_to_go < LEFT_OVER * np.abs(run.record.path).max():
+        return lead, f" at {_still_point(run.theta, run)}, within {steps}."
     return lead, f": after {steps} it is at {where}."
 
 
@@ -121,12 +134,30 @@ def _race_verdict(runs: list[FormulaRun]) -> tuple[str, str]:
     times = {name: run.there_by for name, run in named if run.has_arrived}
     if not times:
         return f"None of the {len(runs)} runs gets to a minimum", "."
-    count = "All" if len(times) == len(runs) else f"{len(times)} of the"
-    lead = f"{count} {len(runs)} runs {'get' if len(times) > 1 else 'gets'} to a minimum"
+    every = "Both" if len(runs) == 2 else f"All {len(runs)}"
+    count = every if len(times) == len(runs) else f"{len(times)} of the {len(runs)}"
+    lead = f"{count} runs {'get' if len(times) > 1 else 'gets'} to a minimum"
+    heights = {
+        name: run.cost for name, run in zip(labels(runs), runs, strict=True) if name in times
+    }
+    least = min(heights.values())
+    lowest = [
+        name
+        for name in times
+        if heights[name] - least <= THERE * abs(runs[0].record.costs[0] - least)
+    ]
+    if len(lowest) < len(times):
+        return lead, f", but not to the same one: {_who(lowest)} lowest, at f = {number(least, 3)}."
     soonest = min(times.values())
     first = [name for name, time in times.items() if time == soonest]
-    who = f"{comparison.listed(first)} {'are' if len(first) > 1 else 'is'}"
-    return lead, f": {who} there{' first,' * (len(first) < len(times))} by step {soonest:,}."
+    return (
+        lead,
+        f": {_who(first)} there{' first,' * (len(first) < len(times))} by step {soonest:,}.",
+    )
+
+
+def _who(names: list[str]) -> str:
+    return f"{comparison.listed(names)} {'are' if len(names) > 1 else 'is'}"
 
 
 def results(runs: list[FormulaRun]) -> list[list[str]]:

@@ -26,6 +26,7 @@ _LETTERS: Rules = (
     (r"\b([Tt]he (?:penalised |least possible )?cost)\b", r"\1 J"),
     # A step that is counted is an iteration. One that is described is still a step.
     (r"(?<=\d )step(?=s?\b)|\bstep(?= \d|$| \(log)|^step(?=s$)", "iteration"),
+    (r"(?:(?<=\b[Bb]y )|(?<=^Linear ))step(?=s\b)", "iteration"),
     (r"^Step(?= \d|s$)", "Iteration"),
 )
 _EPOCHS: Rules = ((r"\bepoch", "iteration"), (r"\bEpoch", "Iteration"))

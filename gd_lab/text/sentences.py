@@ -171,5 +171,5 @@ def left_out(settings: Settings) -> list[str]:
     """What a straight-line page passes over."""
     several = len(settings["x"]) > 1 or (settings["data"] == "houses" and not settings["x"])
     if several or settings["degree"] > 1 or settings["holdout"]:
-        return ["This page fits a straight line in one x to all rows: More features has the rest."]
+        return ["This page fits one x, with no powers, to all rows: More features has the rest."]
     return []

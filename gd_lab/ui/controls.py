@@ -25,15 +25,20 @@ _live_component = st.components.v2.component(
 )
 
 
-def bind(form: Form, name: str, value: Any, act: Callable[[Any], None]) -> dict[str, Any] | None:
-    """Arguments that make a widget show `value` and report changes, unless it is already drawn."""
+def bind(
+    form: Form, name: str, value: Any, act: Callable[[Any], None], label: str = ""
+) -> dict[str, Any] | None:
+    """Arguments that make a widget show `value` and report changes, unless it is already drawn.
+
+    A browser knows a menu's value by its `label`, and must be told again when that changes.
+    """
     key, rerun, state = form.prefix + name, current_session().rerun, st.session_state
     if key in rerun.keys:
         return None
     rerun.keys.add(key)
     # On another page, the same key may belong to a new widget, which has yet to learn its value.
-    if rerun.arrived or key not in state or state[key] != value:
-        state[key] = value
+    if rerun.arrived or (state.get(key, ...), state.get(f"{key} label")) != (value, label):
+        state[key], state[f"{key} label"] = value, label
     return {"key": key, "on_change": lambda: act(st.session_state[key])}
 
 
@@ -149,7 +154,9 @@ def _choice(form: Form, name: str, **options: Any) -> None:
         label += f": {titles[chosen]}" if name == "cost" else f" ({_auto(form, name)})"
     # A changed example is no longer named, which also lets it be picked again.
     text = setting.spell(form.settings.example if name == "preset" else form.settings[name])[0]
-    if widget := bind(form, name, text, options.pop("act", partial(form.enter, name))):
+    if widget := bind(
+        form, name, text, options.pop("act", partial(form.enter, name)), titles.get(text, "")
+    ):
         options = {"help": _help(form, name), "filter_mode": None} | options
         st.selectbox(label, titles, format_func=titles.__getitem__, **widget, **options)
 
@@ -174,7 +181,8 @@ def menu(
 ) -> None:
     """A choice among names that come from the data."""
     value = value if value in options else None
-    if widget := bind(form, name, value, act or partial(form.enter, name)):
+    label = look.get("format_func", str)(value) if value else ""
+    if widget := bind(form, name, value, act or partial(form.enter, name), label):
         st.selectbox(
             TABLE[name].label, options, index=None if value is None else 0, **widget, **look
         )

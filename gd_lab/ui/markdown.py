@@ -15,4 +15,4 @@ def escape_markdown(text: str) -> str:
     >>> print(escape_markdown("![cost](x) in $"))
     !\[cost\](x) in \$
     """
-    return _SYNTAX.sub(r"\\\g<0>", _PATTERNS.sub("\\g<0>\u2060", " ".join(worded(text).split())))
+    return _SYNTAX.sub(r"\\\g<0>", _PATTERNS.sub("\\g<0>\u2060", worded(" ".join(text.split()))))

@@ -85,3 +85,14 @@ def test_a_lessons_start_is_set_in_the_picture(open_tab):
     tab.says("Done: x at the start")
     tab.redrawn(lambda: tab.press("Open in the lab"))
     tab.says("Reached a minimum at (0.9677, 0)")
+
+
+def test_a_menu_keeps_its_choice_when_the_notation_changes_its_label(open_tab):
+    tab = open_tab("?preset=batch")
+    tab.page.locator(".st-key-preset input").click()
+    tab.page.keyboard.press("End")
+    tab.redrawn(tab.page.get_by_role("option", name="Ng: two houses").click)
+    expect(tab.page.locator(".st-key-schedule input")).to_have_value("Constant α")
+    tab.redrawn(lambda: tab.type("eta", "0.02"))
+    tab.has_in_url("eta=0.02")
+    assert not tab.page.get_by_role("alert").count()

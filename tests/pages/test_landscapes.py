@@ -52,7 +52,9 @@ def test_a_changed_formula_keeps_a_start_that_suits_it(page):
     assert "start" not in page(BOOK, "landscapes").type("f", "log(5 - x)").url
 
 
-@pytest.mark.parametrize(("start", "said"), [("-4", "cannot be computed"), ("1,2", "one number")])
+@pytest.mark.parametrize(
+    ("start", "said"), [("-4", "cannot be computed"), ("1,2", "a number in each box")]
+)
 def test_a_start_that_does_not_suit_the_formula_changes_nothing(page, start, said):
     shown = page("f=sqrt(x)&start=4", "landscapes").type("start", start)
     assert said in shown.error
@@ -94,7 +96,7 @@ def test_the_pins_of_a_link_race_at_their_own_rates(page):
 
 def test_auto_mends_a_run_that_diverged(page):
     shown = page(BOOK.replace("0.2", "1.1"), "landscapes")
-    assert "Diverged: in 10 steps it went from f = 100 to x = 61.92" in shown.text
+    assert "Diverged: in 10 steps f went from 100 to 3834, at x = 61.92" in shown.text
     assert "Reached a minimum" in shown.press("Let auto").text
 
 

@@ -96,9 +96,11 @@ def test_each_number_of_the_start_has_its_box(page):
     shown = page("data=line")
     assert shown.type("start-1", "2").url["start"] == "0.4967,2"
     assert shown.type("start", "3,4").url["start"] == "3,4"
-    assert "or all 2" in shown.type("start", "1,2,3").error
-    assert shown.press("Zeros").url["start"] == "0,0"
+    assert "a number in each box" in shown.type("start", "1,2,3").error
+    assert shown.type("start", "").url["start"] == "0.4967,4"
     assert "start" not in shown.type("start-1", "").url
+    assert shown.press("Zeros").url["start"] == "0,0"
+    assert "start" not in shown.press("Random").url
     boxes = page("data=houses&notation=wb", "more_features").app.sidebar.text_input
     assert [box.label for box in boxes] == ["Start b", *(f"Start w{j}" for j in "₁₂₃₄")]
 

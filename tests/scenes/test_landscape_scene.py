@@ -131,3 +131,36 @@ def test_a_drag_keeps_the_view_and_does_not_send_the_contours_again(edit):
     assert before["view"] == dragged["view"] == after["view"]
     assert dragged["backdrop"] is None
     assert before["backdrop"] == after["backdrop"] != []
+
+
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [
+        ("f=(x-1)^2", "Reached a minimum at x = 1,"),
+        ("f=3x-x^3", "Still falling"),
+        ("f=x*y", "Still falling"),
+        ("f=cos(pi x)&start=2.0000001", "Reached a minimum"),
+        ("f=(x-1)^2&start=1", "Started on a minimum: the ground is level"),
+        ("f=(x-50)^2", "Reached a minimum at x = 50,"),
+        ("f=(x-100)^2%2B(y-50)^2", "Reached a minimum at (100, 50)"),
+        ("f=exp(x^2)&start=3&eta=0.1", "the very first step is too long"),
+        ("f=(y-x^2)(y-2x^2)&start=0,0", "Stuck on a saddle"),
+        ("f=x^4&start=1&eta=0.1&epochs=200000", "after 200,000 steps it is at x = 0.0025"),
+        ("f=1e6x^2&start=0.009&eta=1e-12&epochs=10", "Still on its way"),
+    ],
+)
+def test_the_verdict_is_true_of_an_awkward_run(query, said):
+    assert said in "".join(words.verdict(shown(query)[0]))
+
+
+def test_a_race_says_when_its_runs_end_in_different_minima():
+    seen, _ = shown("preset=two-dips&epochs=400&pin=eta%3D0.2&pin=rule%3Dmomentum%26eta%3D0.45")
+    assert "".join(words.verdict(seen)) == (
+        "Both runs get to a minimum, but not to the same one: Momentum is lowest, at f = −2.95."
+    )
+
+
+def test_a_curve_of_a_race_ends_where_its_run_does():
+    seen, chosen = shown("f=x^2&start=1&epochs=300&linear=on&pin=eta%3D9&pin=eta%3D0.1")
+    tracks = landscape.scene(seen, chosen, "all").panels[1].tracks
+    assert [tracks[key]["x"].max() for key in tracks] == [seen.runs[0].steps, 300] != [300, 300]
