@@ -10,10 +10,12 @@ import click
 
 from gd_lab.errors import InputError, UnsupportedLibrary
 from gd_lab.runs.experiment import Experiment, record
+from gd_lab.runs.homework.check import check, left_to_auto
 from gd_lab.runs.landscape import Shown, landscape_of
 from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, Setting, Settings, names_in, strictly
 from gd_lab.text import formula_summary, summary
+from gd_lab.text.homework.report import report
 
 if TYPE_CHECKING:
     from gd_lab.files import Table
@@ -28,7 +30,7 @@ EXPORTED_VIEW = (
     "field",
     "window",
 )  # for an exported page
-FLAGS = (*names_in("data", "file", "run"), *EXPORTED_VIEW)
+FLAGS = (*names_in("data", "file", "run"), "mine", *EXPORTED_VIEW)
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -83,6 +85,8 @@ def run(file: Path | None, export: Path | None, as_json: bool, **texts: tuple[st
         raise InputError("Give --file or --table, not both.")
     if settings["f"] and (file or texts["table"] or texts["data"]):
         raise InputError("Give --f or data, not both.")
+    if settings["f"] and settings["mine"]:
+        raise InputError("--mine checks a fit to data, so it cannot be given with --f.")
     table = _read(file, settings) if file else None
     if table is not None:
         settings = settings.changed(data="file", sheet=table.sheet)
@@ -93,6 +97,10 @@ def run(file: Path | None, export: Path | None, as_json: bool, **texts: tuple[st
     else:
         shown = _fitted(settings, table)
         facts, text = summary.as_json(settings, shown), summary.as_text(settings, shown)
+        if mine := settings["mine"]:
+            checked = check(shown.study.problem, shown.record, mine, left_to_auto(settings, shown))
+            said = report(shown, checked).as_text
+            facts["mine"], text = {"verdict": checked.verdict, "text": said}, f"{text}\n\n{said}"
     if export:
         from gd_lab.export import save
 

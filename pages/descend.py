@@ -3,7 +3,7 @@
 import streamlit as st
 
 from gd_lab.text import sentences
-from gd_lab.ui import compute, player, predictions, result_tables, verdict
+from gd_lab.ui import compute, homework, player, predictions, result_tables, verdict
 from gd_lab.ui.session import current_session
 
 session = current_session()
@@ -12,7 +12,9 @@ run = compute.main_run(session.settings)
 verdict.show(run, sentences.left_out(session.settings), welcome=True)
 player.play("descend", session.settings)
 
-with st.container(key="below", horizontal=True, gap="large"):
-    result_tables.progress(run)
-    with st.container():
-        predictions.draw(session, run)
+with st.container(key="below"):
+    homework.draw(session, run)
+    with st.container(horizontal=True, gap="large"):
+        result_tables.progress(run)
+        with st.container():
+            predictions.draw(session, run)

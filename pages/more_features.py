@@ -6,6 +6,7 @@ from gd_lab.text import conditioning
 from gd_lab.ui import (
     compute,
     data_table,
+    homework,
     left_out,
     model_controls,
     player,
@@ -27,6 +28,7 @@ verdict.show(run, conditioning.nearly_alike(run.study))
 player.play("more_features", session.settings)
 
 with st.container(key="below"):
+    homework.draw(session, run)
     result_tables.scores(run)
     result_tables.coefficients(run)
     st.caption(conditioning.condition(run.study))

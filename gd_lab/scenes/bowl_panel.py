@@ -28,7 +28,8 @@ RINGS = np.array([0.04, 0.1, 0.17, 0.25, 0.34, 0.44, 0.55, 0.67, 0.8, 1.1, 1.7])
 class BowlPanel:
     """Builds the panel for two of the coefficients, with any others held at their optimum.
 
-    Give the paths' `costs` where they are known, since they may take a pass over the rows.
+    Give the paths' `costs` where they are known, since they may take a pass over the rows. A
+    `guest` is one more θ for the window to hold, unless it is far worse than the start.
     """
 
     def __init__(
@@ -39,6 +40,7 @@ class BowlPanel:
         names: tuple[str, str] = (f"intercept {coefficient(0)}", f"slope {coefficient(1)}"),
         equal: bool = False,
         costs: list[Floats] | None = None,
+        guest: Floats | None = None,
     ) -> None:
         self.problem, self.pair = problem, list(pair)
         # Without a bottom, `centre` is only a place to measure from, and `level` is its cost.
@@ -48,7 +50,11 @@ class BowlPanel:
         self.free = problem.using(problem.cost_name, problem.scale, "none")
         self.start = paths[0][0, self.pair]
         path = np.vstack(paths)
-        self.window = self._window(path, np.hstack(costs) if costs else problem.cost(path))
+        heights = np.hstack(costs) if costs else problem.cost(path)
+        if guest is not None:
+            path, heights = np.vstack([path, guest]), np.append(heights, problem.cost(guest))
+        self.window = self._window(path, heights)
+        self.marks: list[tuple[Floats, str, str, str]] = []  # those that the surface has too
         self.names = [f"{name} (standardised)" if problem.scale else name for name in names]
         x, y = (
             axis(escaped(name), side) for name, side in zip(self.names, self.window.T, strict=True)
@@ -134,6 +140,17 @@ class BowlPanel:
             x, y = self.centre[:, None]
             self.panel.traces.append(dots(GOLD, 15, "star", "optimum", x=x, y=y))
 
+    def add_mark(self, theta: Floats, color: str, symbol: str, name: str) -> None:
+        """A θ that stands still. If it is out of view, it waits at the edge on its way there."""
+        point, middle = theta[self.pair], self.window.mean(axis=0)
+        beyond = float(np.abs((point - middle) / (self.window[1] - middle)).max())
+        self.panel.summary += f" {name[0].upper()}{name[1:]} is at {vector(point)}."
+        if beyond > 1:
+            point, name = middle + 0.95 * (point - middle) / beyond, f"{name} (further out)"
+        else:
+            self.marks.append((point, color, symbol, name))
+        self.panel.traces.append(dots(color, 17, symbol, name, x=point[:1], y=point[1:]))
+
     def add_path(self, name: str, path: Floats, look: Look, alone: bool = True) -> None:
         points = self.visible(path)
         self.panel.tracks[name] = track(*points)
@@ -176,4 +193,6 @@ class BowlPanel:
         if self.penalised and self.free.bowl.has_bottom:
             free = self.free.exact[self.pair]
             raised.mark(np.r_[free, least + self._rise(free)], INK, "diamond-open", "no penalty")
+        for point, *style in self.marks:
+            raised.mark(np.r_[point, least + self._rise(point)], *style)
         return raised.panel

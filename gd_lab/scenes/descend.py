@@ -3,7 +3,7 @@
 from gd_core.arrays import Ints
 from gd_lab.runs import scores
 from gd_lab.runs.experiment import Experiment
-from gd_lab.scenes import update_rule, worked_step
+from gd_lab.scenes import own_theta, update_rule, worked_step
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.cost_panel import cost_panel
 from gd_lab.scenes.data_panel import DataPanel
@@ -36,11 +36,14 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
         worked_step.add_residuals(experiment, data)
 
     outline, costs = record.path[frames.overview], record.costs[frames.overview]
-    bowl = BowlPanel(problem, [outline], equal=settings["equal"], costs=[costs])
+    mine = own_theta.of(settings, problem)
+    bowl = BowlPanel(problem, [outline], equal=settings["equal"], costs=[costs], guest=mine)
     bowl.add_landmarks(start=moves)
     if moves:
         bowl.add_path("path", record.path, look)
         worked_step.add_gradients(experiment, bowl)
+    own_theta.mark(bowl, mine)
+    own_theta.draw_fit(data, mine)
     if live:
         data.allow_moving_points()
     if live and moves:

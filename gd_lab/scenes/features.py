@@ -6,7 +6,7 @@ from gd_core.arrays import Floats, Ints
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.study import DRAWN, Study, sample
 from gd_lab.runs.thinning import thinned
-from gd_lab.scenes import classes
+from gd_lab.scenes import classes, own_theta
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.column_axis import column_axis
 from gd_lab.scenes.cost_panel import cost_panel
@@ -54,11 +54,13 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
     shown = frames.shown
     steps, path, overview = record.steps[shown], record.path[shown], np.isin(shown, frames.overview)
 
-    bowl = sliced_bowl(experiment, settings, path[overview], record.costs[shown][overview])
+    mine = own_theta.of(settings, problem)
+    bowl = sliced_bowl(experiment, settings, path[overview], record.costs[shown][overview], mine)
     if problem.d > 2 and problem.bowl.has_bottom:
         bowl.panel.title = "A slice of the bowl, with the other θ at their optimum"
     bowl.add_landmarks(start=count > 1)
     bowl.add_path("path", path, look)
+    own_theta.mark(bowl, mine)
 
     held_out, costs = experiment.held_out_costs(path), record.costs[shown]
     curves = [curve[overview] for curve in (costs, held_out) if curve is not None]
@@ -101,12 +103,16 @@ def fit(experiment: Experiment, path: Floats) -> Panel:
 
 
 def sliced_bowl(
-    experiment: Experiment, settings: Settings, path: Floats, costs: Floats | None = None
+    experiment: Experiment,
+    settings: Settings,
+    path: Floats,
+    costs: Floats | None = None,
+    guest: Floats | None = None,
 ) -> BowlPanel:
     names = coefficient_names(experiment.study)
     across, up = slice_of(settings, experiment.problem.d)
     pair, known = (names[across], names[up]), None if costs is None else [costs]
-    return BowlPanel(experiment.problem, [path], (across, up), pair, costs=known)
+    return BowlPanel(experiment.problem, [path], (across, up), pair, costs=known, guest=guest)
 
 
 def slice_of(settings: Settings, d: int) -> tuple[int, int]:

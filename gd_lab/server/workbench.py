@@ -11,6 +11,7 @@ from gd_core import Plan
 from gd_lab.errors import InputError
 from gd_lab.runs import race, sources, thinning
 from gd_lab.runs.experiment import Experiment, look_closer, record
+from gd_lab.runs.homework.check import Check, check, left_to_auto
 from gd_lab.runs.landscape import Landscape, landscape_of, looked_at
 from gd_lab.runs.study import Study, identity, prepare
 from gd_lab.server.cache import RESULTS, STUDIES, Cache, S
@@ -112,15 +113,24 @@ class Workbench:
         steps = (race.steps_done(run, settings["clock"], np.array(tick)) for run in runs)
         return [self.closer(settings, run, int(at)) for run, at in zip(runs, steps, strict=True)]
 
+    def homework(self, settings: Settings, run: Experiment) -> Check:
+        """How the visitor's own θ stands to a run on these settings' data."""
+        asked = settings["mine"], left_to_auto(settings, run)
+        job = partial(check, run.study.problem, run.record, *asked)
+        key = ("homework", run.problem.bowl.identity, run.plan, *asked)
+        return self.cached(settings, key, job, "Trying each mistake")
+
     def landscape(self, settings: Settings, step: int | None = None) -> Landscape:
         """The runs on the settings' formula, with every step around this one, if one is given."""
         shown = landscape_of(settings, cached := partial(self.cached, settings))
         return shown if step is None else looked_at(shown, step, cached)
 
-    def cached(self, settings: Settings, key: Hashable, job: Callable[[], S]) -> S:
+    def cached(
+        self, settings: Settings, key: Hashable, job: Callable[[], S], doing: str = "Descending"
+    ) -> S:
         """The job's result, cached under these settings' data and `key`: all else it depends on."""
         key = (identity(settings), key)
-        make: Callable[[], S] = partial(self.run_job, job, "Descending", key, None)
+        make: Callable[[], S] = partial(self.run_job, job, doing, key, None)
         return self._get(self._store(settings, RESULTS), key, make)
 
     def _get(self, store: Cache, key: Hashable, make: Callable[[], S]) -> S:

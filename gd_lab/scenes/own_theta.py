@@ -1,0 +1,41 @@
+"""The θ that the visitor's own code gave, beside the right path. It is drawn as it was typed."""
+
+import numpy as np
+
+from gd_core import Problem
+from gd_core.arrays import Floats
+from gd_core.problem import LARGEST
+from gd_lab.errors import InputError
+from gd_lab.runs.homework.typed_theta import read
+from gd_lab.scenes.bowl_panel import BowlPanel
+from gd_lab.scenes.data_panel import DataPanel
+from gd_lab.scenes.drawing import lines
+from gd_lab.settings import Settings
+from gd_lab.text.symbols import THETA
+
+RED = "#e03131"
+FARTHEST = LARGEST**0.5  # times any x, its cost still fits in a float
+
+
+def of(settings: Settings, problem: Problem) -> Floats | None:
+    """In the coordinates descended in. If it cannot be drawn, the fold says what is wrong."""
+    if not settings["mine"]:
+        return None
+    try:
+        theta = read(settings["mine"]).values
+    except InputError:
+        return None
+    if len(theta) != problem.d or not np.abs(theta).max() < FARTHEST:
+        return None
+    return problem.from_data(theta)
+
+
+def mark(bowl: BowlPanel, theta: Floats | None) -> None:
+    if theta is not None:
+        bowl.add_mark(theta, RED, "diamond-open", f"your {THETA}")
+
+
+def draw_fit(data: DataPanel, theta: Floats | None) -> None:
+    if theta is not None:
+        x, y = data.xs * data.unit, data.heights(theta)
+        data.panel.traces.append(lines(RED, 2, "dashdot", f"your {data.shape}", x=x, y=y))

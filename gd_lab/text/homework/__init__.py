@@ -1,0 +1,1 @@
+"""What "Check my code" says. `report.py` puts the parts together."""
