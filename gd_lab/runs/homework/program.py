@@ -65,8 +65,8 @@ class Program:
         reach, steps = np.zeros_like(self.start), epochs * self.batches.per_epoch
         if self._can_leap(epochs):  # an affine map magnifies an error no more than θ itself
             return reach
-        both = (self._pieces(self.start, steps, progress, rate) for rate in (1, 1 + NUDGE))
-        for one, other in zip(*both, strict=False):
+        nudged = self._pieces(self.start, steps, lambda share: None, rate=1 + NUDGE)
+        for one, other in zip(self._pieces(self.start, steps, progress), nudged, strict=False):
             reach = np.fmax(reach, np.abs(np.subtract(one, other)).max(axis=0))
         return reach
 

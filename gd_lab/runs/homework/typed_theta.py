@@ -57,6 +57,8 @@ def read(text: str) -> TypedTheta:
     """
     words = _WRAPPING.sub(" ", re.sub("[−–]", "-", text)).split()
     values, units = np.array([_number(word) for word in words]).reshape(-1, 2).T
+    if all(word.endswith(".0") for word in words):  # as Python prints round(x, 0)
+        units = units.clip(min=1)
     # numpy prints an exact 0 as "0.", however many decimals its neighbours get.
     exact = np.array([word.lstrip("-") == "0." for word in words], dtype=bool)
     units = np.where(exact, units.min(initial=1), units)

@@ -36,8 +36,8 @@ class Words:
     code: str = ""
 
 
-def explained(run: Experiment, finding: Finding) -> Words:
-    """For any finding but a match."""
+def explained(run: Experiment, finding: Finding, epochs: int) -> Words:
+    """For any finding but a match, on a run of so many epochs."""
     how, gradient, update = finding.how, _gradient_line(run), _update_line(run)
     slopes = "slope" if run.problem.d == 2 else "slopes"
     match finding.verdict:
@@ -58,7 +58,7 @@ def explained(run: Experiment, finding: Finding) -> Words:
             ones = "X = np.c_[np.ones(len(x)), x]  # the column of ones is the intercept's"
             return Words(why, f"{ones}\n{update}  # all of it, the intercept too")
         case "one_step_off":
-            return Words(f"Your numbers come from one {how}.", _loop_lines(run))
+            return Words(f"Your numbers come from one {how}.", _loop_lines(run, epochs))
         case "swapped":
             given = f"the {slopes} first" + ", backwards," * (
                 how == "reversed" and slopes[-1] == "s"
@@ -128,9 +128,9 @@ def _update_line(run: Experiment) -> str:
     return f"theta = theta - eta * {'gradient' if plain else 'direction'}"
 
 
-def _loop_lines(run: Experiment) -> str:
+def _loop_lines(run: Experiment, epochs: int) -> str:
     batches = run.batches
-    line = f"for epoch in range({run.plan.epochs}):"
+    line = f"for epoch in range({epochs}):"
     if batches.full:
         return f"{line}  # one update in each, and print after the last"
     return f"{line}\n    for first in range(0, {batches.m}, {batches.size}):  # one update in each"

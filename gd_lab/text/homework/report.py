@@ -41,7 +41,7 @@ def report(run: Experiment, check: Check) -> Report:
     first, notes = check.fits[0], _several(run, check)
     if first.verdict == "matches":
         return Report("✓ It matches.", _match(run, check), True, notes=notes + _caveats(check))
-    words = explained(run, first)
+    words = explained(run, first, check.epochs)
     if is_right(first, run.problem):
         return Report("✓ Your descent is right.", words.why, True, words.code, notes)
     name = NAMES[first.verdict]
