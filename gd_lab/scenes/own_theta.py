@@ -1,4 +1,4 @@
-"""The θ that the visitor's own code gave, beside the right path. It is drawn as it was typed."""
+"""The θ that the visitor's own code gave, beside the right path."""
 
 import numpy as np
 
@@ -27,7 +27,9 @@ def of(settings: Settings, problem: Problem) -> Floats | None:
         return None
     if len(theta) != problem.d or not np.abs(theta).max() < FARTHEST:
         return None
-    return problem.from_data(theta)
+    converted = problem.from_data(theta)
+    # Where x is standardised, a program may print θ in either units. The better fit tells which.
+    return theta if problem.scale and problem.cost(theta) < problem.cost(converted) else converted
 
 
 def mark(bowl: BowlPanel, theta: Floats | None) -> None:

@@ -1,11 +1,13 @@
 """The fold in which a student checks the θ that their own code gave."""
 
+from uuid import uuid4
+
 import streamlit as st
 
 from gd_lab.errors import InputError
 from gd_lab.runs.experiment import Experiment
 from gd_lab.text.homework import exercise
-from gd_lab.text.homework.report import Report, report
+from gd_lab.text.homework.report import CODE_TITLE, Report, report
 from gd_lab.text.symbols import THETA
 from gd_lab.ui import compute
 from gd_lab.ui.controls import bind
@@ -15,6 +17,21 @@ from gd_lab.ui.session import Session
 
 TITLE = "**Check my code**: wrote gradient descent yourself? See if it is right, or what to change"
 
+GO_THERE = """<script data-visit="{}">
+  document.querySelector(".st-key-homework")?.scrollIntoView({{ block: "center" }});
+  document.querySelector(".st-key-mine input")?.focus({{ preventScroll: true }});
+</script>"""
+
+
+def signpost(session: Session) -> None:
+    """A way to the fold from the first screen, on the pages that have drawn one."""
+
+    def go_there() -> None:
+        st.session_state.update({"homework": True, "homework-visit": uuid4().hex})
+
+    if "homework" in session.rerun.keys:
+        st.button("Check my code", icon=":material/fact_check:", type="tertiary", on_click=go_there)
+
 
 def draw(session: Session, run: Experiment) -> None:
     """It opens by itself for each new θ, such as a link's. Closed, it computes nothing."""
@@ -23,6 +40,7 @@ def draw(session: Session, run: Experiment) -> None:
         state["homework"] = True
     state["homework-seen"] = mine
     fold = st.expander(TITLE, key="homework", on_change="rerun")
+    session.rerun.keys.add("homework")
     if not fold.open:
         return
     with fold:
@@ -36,6 +54,8 @@ def draw(session: Session, run: Experiment) -> None:
         )
         if mine:
             _check(session, run)
+        if visit := state.pop("homework-visit", None):  # a script runs again only if it differs
+            st.html(GO_THERE.format(visit), unsafe_allow_javascript=True)
 
 
 def _check(session: Session, run: Experiment) -> None:
@@ -52,6 +72,7 @@ def _show(said: Report) -> None:
     box = st.success if said.is_right else st.warning
     box(f"**{escape_markdown(said.lead)}** {escape_markdown(said.rest)}")
     if said.code:
+        st.caption(CODE_TITLE)
         st.code(said.code, "python", wrap_lines=True)
     for note in said.notes:
         st.markdown(escape_markdown(note))

@@ -3,11 +3,12 @@ import subprocess
 import sys
 from urllib.parse import urlencode
 
+import numpy as np
 import pytest
 
 from gd_core.datasets import line
 from gd_lab.server import workbench
-from tests.homework.students import Exercise, exercise, solve
+from tests.homework.students import Exercise, exercise, solve, standardised
 from tests.pages.conftest import Page
 
 QUERY = "cost=half&eta=0.02&epochs=40&start=0,0"
@@ -66,6 +67,14 @@ def test_more_features_checks_every_coefficient():
 def test_any_theta_leaves_the_picture_standing(mine, view):
     page = opened(mine, QUERY + view)
     assert page.scene["panels"] and page.url["mine"] in (mine, [mine])
+
+
+def test_on_standardised_x_the_point_is_drawn_in_one_place_from_either_units():
+    theta = solve(TASK, x=standardised(TASK.x))
+    slope = theta[1] / TASK.x.std()
+    for mine in (theta, np.array([theta[0] - slope * TASK.x.mean(), slope])):
+        summary = opened(mine, QUERY + "&scale=on").scene["panels"][1]["summary"]
+        assert f"Your θ is at ({theta[0]:.4g}, {theta[1]:.4g})" in summary
 
 
 def test_a_point_out_of_view_is_said_to_be_so():

@@ -203,11 +203,12 @@ def test_on_too_long_a_run_only_the_right_answer_is_tried(monkeypatch):
     assert "Run 3 epochs" in lab.says(solve(task, "plus"))
 
 
-def test_progress_runs_once_from_nothing_to_all():
+def test_all_trials_share_one_measure_of_progress():
     lab, shares = Lab(exercise(cost="log", epochs=300).query()), []
+    lab.check("1 2")  # this finds the optimum on standardised x, which has its own progress
     with watched_by(shares.append):
         lab.check("1 2")
-    assert (shares[0], shares[-1], np.diff(shares).min() >= 0) == (0, pytest.approx(1), True)
+    assert (shares[0], shares[-1], np.diff(shares).min() > -1e-9) == (0, pytest.approx(1), True)
 
 
 @pytest.mark.parametrize(

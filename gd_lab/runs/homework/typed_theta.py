@@ -71,7 +71,7 @@ def _number(word: str) -> tuple[float, float]:
         return float(word), 1.0
     if word in ("...", "…"):
         raise InputError(
-            "Your θ has “...” in place of some numbers. Print θ.tolist() to see them all. If it "
+            "Your θ has “...” in place of some numbers. Print them all with tolist(). If it "
             "has a column for each row of data, an (m,) array has met an (m, 1) one."
         )
     if not (parts := _NUMBER.fullmatch(word.lower())):

@@ -79,7 +79,7 @@ def _factor_two(run: Experiment, how: str) -> str:
     return (
         f"{why} It belongs to the cost {title('cost', other)}, and the lab is set to "
         f"{title('cost', run.plan.cost)}. If your course uses the first, your code is right: set "
-        f"the cost to that ({other}). If not, change this line."
+        f"the cost to that ({other}). If not, change the gradient."
     )
 
 
@@ -97,7 +97,7 @@ def _scaled(run: Experiment, finding: Finding) -> Words:
         why += "If your exercise asks for that, turn Standardise x on. "
     ddof = ", ddof=1" * (finding.how == "sample")
     return Words(
-        f"{why}The lab reads and draws it in the data's units, which these lines give.",
+        f"{why}The lines below put it in the data's units.",
         f"slopes = theta[1:] / x.std(axis=0{ddof})  # x as it was before\n"
         "intercept = theta[0] - np.sum(slopes * x.mean(axis=0))",
     )

@@ -12,6 +12,7 @@ from gd_lab.text.numbers import counted, vector
 from gd_lab.text.symbols import ETA, THETA
 
 ALMOST = 1e-4  # of θ's size; float32 ends within about this of float64
+CODE_TITLE = "The code to use, in numpy:"
 SETTINGS = {"eta": ETA, "lambda": "λ", "epochs": "the epochs"}
 
 
@@ -27,7 +28,9 @@ class Report:
 
     @property
     def as_text(self) -> str:
-        lines = [f"{self.lead} {self.rest}", *(f"    {line}" for line in self.code.splitlines())]
+        lines = [f"{self.lead} {self.rest}"]
+        if self.code:
+            lines += [CODE_TITLE, *(f"    {line}" for line in self.code.splitlines())]
         lines += self.notes
         if self.first_step:
             lines += [f"{self.first_step_title}:"]
@@ -66,7 +69,8 @@ def _right_end(run: Experiment, check: Check) -> str:
         return f"The exact answer is {_shown(check)}."
     if not np.isfinite(check.right).all():
         return "With these settings, right code overflows."
-    who = "This run" if check.obstacle in ("sampling", "auto", "rounding") else "Right code"
+    is_one_of_many = check.obstacle in ("sampling", "auto", "rounding") or run.plan.start is None
+    who = "This run" if is_one_of_many else "Right code"
     return f"{who} ends at {_shown(check)}, after {counted(check.epochs, 'epoch')}."
 
 
@@ -139,7 +143,7 @@ def _unknown(run: Experiment, check: Check) -> Report:
     if run.plan.start is None and run.plan.solver != "svd" and check.obstacle is not None:
         notes.append("The start is random here, so set it to your code's too.")
     units = ", on standardised x" * run.problem.scale
-    title = f"Step 1 of this run{units}. Print the same in your code, and find where they part"
+    title = f"Step 1{units}, to compare with your code's"
     return Report(lead, why, False, "", notes, title, exercise.first_step(run))
 
 
