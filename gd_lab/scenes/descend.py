@@ -36,7 +36,7 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
         worked_step.add_residuals(experiment, data)
 
     outline, costs = record.path[frames.overview], record.costs[frames.overview]
-    mine = own_theta.of(settings, problem)
+    mine = own_theta.of(settings, experiment)
     bowl = BowlPanel(problem, [outline], equal=settings["equal"], costs=[costs], guest=mine)
     bowl.add_landmarks(start=moves)
     if moves:

@@ -54,7 +54,7 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
     shown = frames.shown
     steps, path, overview = record.steps[shown], record.path[shown], np.isin(shown, frames.overview)
 
-    mine = own_theta.of(settings, problem)
+    mine = own_theta.of(settings, experiment)
     bowl = sliced_bowl(experiment, settings, path[overview], record.costs[shown][overview], mine)
     if problem.d > 2 and problem.bowl.has_bottom:
         bowl.panel.title = "A slice of the bowl, with the other θ at their optimum"

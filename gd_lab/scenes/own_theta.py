@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from gd_core import Problem
 from gd_core.arrays import Floats
 from gd_core.problem import LARGEST
 from gd_lab.errors import InputError
+from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.homework.typed_theta import read
 from gd_lab.scenes.bowl_panel import BowlPanel
 from gd_lab.scenes.data_panel import DataPanel
@@ -17,7 +17,7 @@ RED = "#e03131"
 FARTHEST = LARGEST**0.5  # times any x, its cost still fits in a float
 
 
-def of(settings: Settings, problem: Problem) -> Floats | None:
+def of(settings: Settings, run: Experiment) -> Floats | None:
     """In the coordinates descended in. If it cannot be drawn, the fold says what is wrong."""
     if not settings["mine"]:
         return None
@@ -25,11 +25,13 @@ def of(settings: Settings, problem: Problem) -> Floats | None:
         theta = read(settings["mine"]).values
     except InputError:
         return None
+    problem = run.problem
     if len(theta) != problem.d or not np.abs(theta).max() < FARTHEST:
         return None
-    converted = problem.from_data(theta)
-    # Where x is standardised, a program may print θ in either units. The better fit tells which.
-    return theta if problem.scale and problem.cost(theta) < problem.cost(converted) else converted
+    # Where x is standardised, a program may print θ in either units. Take the nearer reading.
+    readings = np.array([problem.from_data(theta), theta])
+    nearer: Floats = readings[np.abs(readings - run.record.path[-1]).max(axis=1).argmin()]
+    return nearer
 
 
 def mark(bowl: BowlPanel, theta: Floats | None) -> None:
