@@ -17,10 +17,10 @@ from gd_lab.ui.session import Session
 
 TITLE = "**Check my code**: wrote gradient descent yourself? See if it is right, or what to change"
 
-GO_THERE = """<script data-visit="{}">
+GO_THERE = """<script data-visit="{}">setTimeout(() => {{ // once the fold has opened
   document.querySelector(".st-key-homework")?.scrollIntoView({{ block: "center" }});
-  document.querySelector(".st-key-mine input")?.focus({{ preventScroll: true }});
-</script>"""
+  document.querySelector(".st-key-mine input")?.focus();
+}}, 400)</script>"""
 
 
 def signpost(session: Session) -> None:

@@ -196,6 +196,11 @@ def test_a_run_that_tol_stopped_is_compared_where_it_stopped():
     assert f"range({lab.run.steps})" in lab.says(solve(shorter, "one more"))
 
 
+def test_a_run_with_tol_whose_first_step_is_lost_is_still_checked():
+    task = exercise(eta=1e200, epochs=1)
+    assert Lab(task.query(tol=0.01)).check(solve(task)).verdict == "matches"
+
+
 def test_on_too_long_a_run_only_the_right_answer_is_tried(monkeypatch):
     monkeypatch.setattr(check, "MOST_WORK", 100)
     lab = Lab((task := exercise(cost="log")).query())

@@ -123,8 +123,10 @@ def _obstacle(right: Program, auto: tuple[str, ...]) -> Obstacle | None:
 
 def _epochs(record: Record, right: Program) -> int:
     """As many as were planned, even if the lab gave up on the run, unless `tol` stopped it."""
-    if record.plan.solver == "svd" or record.plan.tol is not None:
-        return -(-int(record.steps[-1]) // right.batches.per_epoch)
+    if record.plan.solver == "svd":
+        return 0
+    if record.plan.tol is not None:
+        return max(1, -(-int(record.steps[-1]) // right.batches.per_epoch))
     return record.plan.epochs or 0
 
 

@@ -56,7 +56,9 @@ def read(text: str) -> TypedTheta:
     TypedTheta(values=array([  -3.6303, 1200.    ]), units=array([1.e-04, 1.e+02]), is_matrix=True)
     """
     words = _WRAPPING.sub(" ", re.sub("[−–]", "-", text)).split()
-    values, units = np.array([_number(word) for word in words]).reshape(-1, 2).T
+    values, units, unpadded = np.array([_number(word) for word in words]).reshape(-1, 3).T
+    # numpy pads 5e-05 to 5.0000e-05 beside 5.5126e-02, though both were rounded to one place.
+    units = np.minimum(unpadded, units.max(initial=0))
     if all(word.endswith(".0") for word in words):  # as Python prints round(x, 0)
         units = units.clip(min=1)
     # numpy prints an exact 0 as "0.", however many decimals its neighbours get.
@@ -65,10 +67,10 @@ def read(text: str) -> TypedTheta:
     return TypedTheta(values, units, is_matrix="[[" in text)
 
 
-def _number(word: str) -> tuple[float, float]:
-    """Its value, and the unit of its last digit."""
+def _number(word: str) -> tuple[float, float, float]:
+    """Its value, the unit of its last digit, and that unit without the zeros before a power."""
     if _NOT_FINITE.fullmatch(word.lower()):
-        return float(word), 1.0
+        return float(word), 1.0, 1.0
     if word in ("...", "…"):
         raise InputError(
             "Your θ has “...” in place of some numbers. Print them all with tolist(). If it "
@@ -83,4 +85,6 @@ def _number(word: str) -> tuple[float, float]:
     place = int(power or 0) - len(decimals)
     if not power and decimals in ("", "0") and len(whole) > 3 and whole.endswith("0"):
         place = len(whole) - max(3, len(whole.rstrip("0")))  # 340400 may be 340412, rounded
-    return float(word), float(f"1e{place if float(word) else min(place, 0)}")
+    place = place if float(word) else min(place, 0)
+    padding = len(decimals) - len(decimals.rstrip("0")) if power else 0
+    return float(word), float(f"1e{place}"), float(f"1e{place + padding}")

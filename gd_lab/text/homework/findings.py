@@ -45,20 +45,20 @@ def explained(run: Experiment, finding: Finding, epochs: int) -> Words:
             return Words(_factor_two(run, how), gradient)
         case "sum_not_mean":
             two = {"": "", "half": ", and without the 2", "twice": ", and doubled"}[how]
-            why = f"Your numbers come from the sum over the rows in place of their mean{two}."
+            why = f"You get these numbers from the sum over the rows in place of their mean{two}."
             return Words(why, f"{gradient}  # m is the number of rows in the step")
         case "wrong_sign":
-            why = "Your numbers come from adding the gradient, or from y − ŷ in place of ŷ − y."
+            why = "You get these numbers from adding the gradient, or from y − ŷ in place of ŷ − y."
             return Words(why, f"{gradient}  # prediction minus y\n{update}  # minus, not plus")
         case "one_after_another":
-            why = f"Your numbers come from code that {TURNS[how].format(slopes=slopes)}."
+            why = f"You get these numbers from code that {TURNS[how].format(slopes=slopes)}."
             return Words(why, f"{gradient}  # all of it, from the old values\n{update}  # then all")
         case "no_intercept":
-            why = f"Your numbers come from updating only the {slopes}."
+            why = f"You get these numbers from updating only the {slopes}."
             ones = "X = np.c_[np.ones(len(x)), x]  # the column of ones is the intercept's"
             return Words(why, f"{ones}\n{update}  # all of it, the intercept too")
         case "one_step_off":
-            return Words(f"Your numbers come from one {how}.", _loop_lines(run, epochs))
+            return Words(f"You get these numbers from one {how}.", _loop_lines(run, epochs))
         case "swapped":
             given = f"the {slopes} first" + ", backwards," * (
                 how == "reversed" and slopes[-1] == "s"
@@ -67,12 +67,12 @@ def explained(run: Experiment, finding: Finding, epochs: int) -> Words:
             return Words(why, f"print(intercept, {slopes})")
         case "scaled_units":
             return _scaled(run, finding)
-    return Words(_broadcast(how), "y = y.ravel()  # and likewise the predictions, and a single x\n"
-                 "assert (predictions - y).shape == (len(y),)")  # fmt: skip
+    flatten = "y = y.ravel()  # and likewise the predictions, and a single x"
+    return Words(_broadcast(how), f"{flatten}\nassert (predictions - y).shape == (len(y),)")
 
 
 def _factor_two(run: Experiment, how: str) -> str:
-    why = f"Your numbers come from a gradient that is {how} as large as this cost's."
+    why = f"You get these numbers from a gradient that is {how} as large as this cost's."
     other = {("mse", "half"): "half", ("half", "twice"): "mse"}.get((run.plan.cost, how))
     if not other:
         return why
@@ -86,8 +86,8 @@ def _factor_two(run: Experiment, how: str) -> str:
 def _scaled(run: Experiment, finding: Finding) -> Words:
     deviation = DEVIATIONS[finding.how]
     if not finding.standardised:
-        why = f"Your numbers come from a right descent on x standardised by {deviation}, put back "
-        why += "in the data's units."
+        why = f"You get these numbers from a right descent on x standardised by {deviation}, "
+        why += "put back in the data's units."
         if run.problem.scale:
             return Words(why)
         code = "X = np.c_[np.ones(len(x)), x]  # x as it is"
@@ -110,7 +110,7 @@ def _broadcast(how: str) -> str:
             "(m, m) table, which numpy makes of those two shapes without a word."
         )
     pairs = "every error with every x" if how == "x" else "every prediction with every y"
-    return f"Your numbers come from an (m, m) table, in which numpy pairs {pairs}."
+    return f"You get these numbers from an (m, m) table, in which numpy pairs {pairs}."
 
 
 def _gradient_line(run: Experiment) -> str:
