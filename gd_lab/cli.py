@@ -9,28 +9,21 @@ from typing import TYPE_CHECKING
 import click
 
 from gd_lab.errors import InputError, UnsupportedLibrary
-from gd_lab.runs.experiment import Experiment, record
+from gd_lab.runs.experiment import Experiment, experiment_on
 from gd_lab.runs.homework.check import check, left_to_auto
 from gd_lab.runs.landscape import Shown, landscape_of
 from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, Setting, Settings, names_in, strictly
 from gd_lab.text import formula_summary, summary
+from gd_lab.text.notation import Notation
 from gd_lab.text.homework.report import report
 
 if TYPE_CHECKING:
     from gd_lab.files import Table
 
-EXPORTED_VIEW = (
-    "lines",
-    "equal",
-    "surface",
-    "linear",
-    "across",
-    "up",
-    "field",
-    "window",
-)  # for an exported page
-FLAGS = (*names_in("data", "file", "run"), "mine", *EXPORTED_VIEW)
+# For an exported page.
+EXPORTED_VIEW = ("lines", "equal", "surface", "linear", "across", "up", "field", "window")
+FLAGS = (*names_in("data", "file", "run"), "mine", "notation", *EXPORTED_VIEW)
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -95,7 +88,7 @@ def run(file: Path | None, export: Path | None, as_json: bool, **texts: tuple[st
         shown = landscape_of(settings)
         facts, text = formula_summary.as_json(settings, shown), formula_summary.as_text(shown)
     else:
-        shown = _fitted(settings, table)
+        shown = experiment_on(prepare(settings, table), settings)
         facts, text = summary.as_json(settings, shown), summary.as_text(settings, shown)
         if mine := settings["mine"]:
             checked = check(shown.study.problem, shown.record, mine, left_to_auto(settings, shown))
@@ -107,14 +100,8 @@ def run(file: Path | None, export: Path | None, as_json: bool, **texts: tuple[st
         save(shown, export, keep=file, view=settings)
     if file:
         facts["settings"]["file"] = str(file)
-    click.echo(json.dumps(facts, allow_nan=False) if as_json else text)
-
-
-def _fitted(settings: Settings, table: "Table | None") -> Experiment:
-    study = prepare(settings, table)
-    plan = settings.plan_for(study.problem)
-    study.check_cost(plan.cost)
-    return Experiment(study, record(study.problem, plan))
+    notation = Notation.for_fit(settings, shown.study if isinstance(shown, Experiment) else None)
+    click.echo(json.dumps(facts, allow_nan=False) if as_json else notation(text))
 
 
 def _read(file: Path, settings: Settings) -> "Table":

@@ -18,19 +18,19 @@ from gd_lab.scenes.scene import Scene
 from gd_lab.settings import Settings
 from gd_lab.text import landscape as words
 from gd_lab.text import sentences
+from gd_lab.text.notation import Notation
 
 EVERY_STEP = 5000  # a page has no server to ask for steps, so it holds them all up to here
-USUAL_VIEW = Settings()
 
 
-def as_page(experiment: Experiment, view: Settings) -> bytes:
+def as_page(experiment: Experiment, view: Settings, notation: Notation) -> bytes:
     scene = scene_of(with_steps(experiment, EVERY_STEP), view)
-    return page(scene, *sentences.verdict(experiment), sentences.notes(experiment), view)
+    return page(scene, *sentences.verdict(experiment), sentences.notes(experiment), notation)
 
 
-def landscape_page(shown: Landscape, view: Settings) -> bytes:
+def landscape_page(shown: Landscape, view: Settings, notation: Notation) -> bytes:
     scene = scene_of(with_steps(shown, EVERY_STEP), view)
-    return page(scene, *words.verdict(shown), words.notes(shown), view)
+    return page(scene, *words.verdict(shown), words.notes(shown), notation)
 
 
 def with_steps(shown: Shown, last: int) -> Shown:
@@ -55,16 +55,16 @@ def page(
     outcome: str,
     rest: str,
     notes: list[str],
-    view: Settings = USUAL_VIEW,
+    notation: Notation,
     compact: bool = False,
 ) -> bytes:
-    """`view` is what the scene was drawn with. A `compact` page has the scene compressed too."""
+    """A `compact` page has the scene compressed too."""
     template = Template((files(__package__) / "page.html").read_text(encoding="utf-8"))
-    encoded = scene.encode().replace(b"<", rb"\u003c")  # so no name can close the tag
+    encoded = scene.encode(notation).replace(b"<", rb"\u003c")  # so no name can close the tag
     return template.substitute(
-        outcome=escape(outcome),
-        rest=escape(rest),
-        notes=escape(" ".join(notes)),
+        outcome=escape(notation(outcome)),
+        rest=escape(notation(rest)),
+        notes=escape(notation(" ".join(notes))),
         scene_type="application/gzip" if compact else "application/json",
         scene=_compressed(encoded) if compact else encoded.decode(),
         style=assets.contents()["player.css"].decode(),

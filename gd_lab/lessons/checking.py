@@ -4,7 +4,7 @@ from gd_lab.errors import InputError
 from gd_lab.lessons.claims import Played
 from gd_lab.lessons.lesson import Challenge, Lesson
 from gd_lab.runs import landscape
-from gd_lab.runs.experiment import Experiment, record
+from gd_lab.runs.experiment import experiment_on
 from gd_lab.runs.study import prepare
 from gd_lab.settings import Settings
 
@@ -12,8 +12,7 @@ from gd_lab.settings import Settings
 def played(settings: Settings, view: str) -> Played:
     if view == "landscape":
         return landscape.descended(settings["f"], landscape.plan_of(settings))
-    study = prepare(settings, straight=view != "features")
-    return Experiment(study, record(study.problem, settings.plan_for(study.problem), advise=False))
+    return experiment_on(prepare(settings, straight=view != "features"), settings, advise=False)
 
 
 def attempted(challenge: Challenge, settings: Settings) -> tuple[bool, str]:

@@ -12,7 +12,7 @@ from gd_lab.errors import InputError
 from gd_lab.notebook import keywords, output, path_argument
 from gd_lab.notebook.output import Output
 from gd_lab.runs import own_path
-from gd_lab.runs.experiment import Experiment, record
+from gd_lab.runs.experiment import experiment_on
 from gd_lab.runs.landscape import landscape_of
 from gd_lab.runs.study import prepare
 from gd_lab.settings import Settings
@@ -57,11 +57,11 @@ def _shown(x: Any, y: Any, path: Any, values: dict[str, Any]) -> Output:
         *x_names, y_name = (column.name for column in table.columns)
         settings = settings.changed(data="file", x=tuple(x_names), y=y_name)
     study = prepare(settings, table)
+    if path is None:
+        return output.of_experiment(experiment_on(study, settings), settings)
+    keywords.check_suit_a_path(settings)
     plan = settings.plan_for(study.problem)
     study.check_cost(plan.cost)
-    if path is None:
-        return output.of_experiment(Experiment(study, record(study.problem, plan)), settings)
-    keywords.check_suit_a_path(settings)
     thetas = path_argument.as_array(path, study, intercept_at=ones or 0)
     run = own_path.measured(study, plan, thetas, output.every_step(study, plan))
     return output.of_own_path(run, settings)

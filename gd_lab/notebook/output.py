@@ -16,6 +16,9 @@ from gd_lab.scenes import own_path as own_path_scene
 from gd_lab.scenes.scene import Scene
 from gd_lab.settings import Settings, as_settings
 from gd_lab.text import landscape, own_path, sentences
+from gd_lab.text.notation import Notation
+from gd_lab.text.homework.report import report
+from gd_lab.runs.homework.check import check, left_to_auto
 from gd_lab.text.numbers import counted
 
 MOST_BYTES = 2_480_000  # which leaves room under 2.5 MB for the escapes of a notebook's JSON
@@ -55,6 +58,9 @@ def of_experiment(run: Experiment, view: Settings) -> Output:
         for each in run.record.advice
     ]
     notes = [sentences.recipe(run), *advice, *_left_out(run.study), *sentences.notes(run)]
+    if mine := view["mine"]:
+        said = report(run, check(run.study.problem, run.record, mine, left_to_auto(view, run)))
+        notes.insert(0, f"{said.lead} {said.rest}")
     last = every_step(run.study, run.plan)
     shown = with_steps(run, last) if last else run
     return _output(shown, scene_of, sentences.verdict(run), notes, view)
@@ -84,13 +90,14 @@ def _output(
     view: Settings,
 ) -> Output:
     """With as many single steps as fit. The overview of any run does."""
+    notation = Notation.for_fit(view, None if isinstance(shown, Landscape) else shown.study)
     for last in (EVERY_STEP, *FEWER_STEPS):
         scene = draw(_narrowed(shown, last), view)
-        document = page(scene, *verdict, notes, view, compact=True).decode()
+        document = page(scene, *verdict, notes, notation, compact=True).decode()
         html = IFRAME.format(document.replace("&", "&amp;").replace("'", "&#39;"))
         if len(html.encode()) <= MOST_BYTES:
             break
-    return Output("".join(verdict), html)
+    return Output(notation("".join(verdict)), html)
 
 
 def _narrowed(shown: Any, last: int) -> Any:

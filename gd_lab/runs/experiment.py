@@ -19,6 +19,7 @@ from gd_core.sampling import Batches, Sampler
 from gd_lab.errors import InputError, NoFormula
 from gd_lab.runs import scores, thinning
 from gd_lab.runs.study import Study
+from gd_lab.settings import Settings
 
 ROWS_KEPT = 100  # of each step's batch
 NUMBERS_AT_ONCE = 200_000  # of the batches that are drawn again, which bounds their memory
@@ -137,6 +138,13 @@ def record(problem: Problem, plan: Plan, advise: bool = True) -> Record:
     except ValueError as error:
         raise (NoFormula if isinstance(error, NeedsDescent) else InputError)(str(error)) from None
     return cut_down(run, plan, diagnose(plan, run, given) if advise else [], range(0))
+
+
+def experiment_on(study: Study, settings: Settings, advise: bool = True) -> Experiment:
+    """The settings' run, with no cache and no progress."""
+    plan = settings.plan_for(study.problem)
+    study.check_cost(plan.cost)
+    return Experiment(study, record(study.problem, plan, advise))
 
 
 def look_closer(problem: Problem, known: Record, close: range) -> Record:

@@ -63,7 +63,7 @@ class DataPanel:
         if start is not None:  # make room for the first guess, unless that squashes the data
             xs = np.r_[study.x_span, self.handle_xs]
             guess, span = self.problem.features(xs[:, None]) @ start, high - low
-            ends = guess[(guess > low - 1.5 * span) & (guess < high + 1.5 * span)]
+            ends = guess[(guess >= low - 1.5 * span) & (guess <= high + 1.5 * span)]
             low, high = float(ends.min(initial=low)), float(ends.max(initial=high))
         self.y_window = CHANCES if classifies else padded(low, high, room)
 

@@ -57,7 +57,7 @@ def scene(experiment: Experiment, settings: Settings, live: bool = True) -> Scen
     mine = own_theta.of(settings, experiment)
     bowl = sliced_bowl(experiment, settings, path[overview], record.costs[shown][overview], mine)
     if problem.d > 2 and problem.bowl.has_bottom:
-        bowl.panel.title = "A slice of the bowl, with the other θ at their optimum"
+        bowl.panel.title = "A slice of the bowl, with the other coefficients at their optimum"
     bowl.add_landmarks(start=count > 1)
     bowl.add_path("path", path, look)
     own_theta.mark(bowl, mine)

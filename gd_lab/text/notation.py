@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Self
 
+from gd_lab.runs.study import Study
 from gd_lab.settings import Settings
 from gd_lab.text.symbols import lowered
 
@@ -29,7 +30,8 @@ _LETTERS: Rules = (
     (r"(?:(?<=\b[Bb]y )|(?<=^Linear ))step(?=s\b)", "iteration"),
     (r"^Step(?= \d|s$)", "Iteration"),
 )
-_EPOCHS: Rules = ((r"\bepoch", "iteration"), (r"\bEpoch", "Iteration"))
+# A flag or a keyword keeps its name.
+_EPOCHS: Rules = ((r"(?<!--)\bepoch(?!s=)", "iteration"), (r"\bEpoch", "Iteration"))
 _IN_CODE = {"theta": "bw", "eta": "alpha"}
 
 
@@ -52,6 +54,12 @@ class Notation:
         names = list(names)
         safe = (rule for rule in rules if not any(map(_compiled(rule[0]).search, names)))
         return cls(tuple(safe), several or any("w₁" in name for name in names))
+
+    @classmethod
+    def for_fit(cls, settings: Settings, study: Study | None, mixed: bool = False) -> Self:
+        """For text about runs on this study or, with none, on a formula."""
+        names = (*study.data.x_names, study.data.y_name) if study else ()
+        return cls.of(settings, names, bool(study and study.problem.d > 2), mixed)
 
     def __call__(self, text: str) -> str:
         """

@@ -9,7 +9,7 @@ from gd_lab.runs.experiment import Experiment
 from gd_lab.text.homework import exercise
 from gd_lab.text.homework.report import CODE_TITLE, Report, report
 from gd_lab.text.symbols import THETA
-from gd_lab.ui import compute
+from gd_lab.ui import compute, wording
 from gd_lab.ui.controls import bind
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.result_tables import table
@@ -73,7 +73,7 @@ def _show(said: Report) -> None:
     box(f"**{escape_markdown(said.lead)}** {escape_markdown(said.rest)}")
     if said.code:
         st.caption(CODE_TITLE)
-        st.code(said.code, "python", wrap_lines=True)
+        st.code(wording.notation().code(said.code), "python", wrap_lines=True)
     for note in said.notes:
         st.markdown(escape_markdown(note))
     if said.first_step:
