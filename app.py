@@ -6,7 +6,7 @@ import streamlit as st
 
 from gd_lab.server import routes, scene_route
 from gd_lab.server.lifespan import lifespan
-from gd_lab.ui import compute, page_shell, sidebar
+from gd_lab.ui import compute, embedding, page_shell, sidebar
 from gd_lab.ui.page_table import PAGES
 from gd_lab.ui.url_sync import keep_query, synced_session
 
@@ -18,11 +18,13 @@ def main() -> None:
     keep_query(scripts)
     script = st.navigation(list(scripts.values()), position="top")
     page = next((page for page in PAGES if page.name == script.url_path), PAGES[0])
+    embedding.notice_frame(page)
     with scene_route.ahead_of_drags(), synced_session(page, scripts) as session:
         # The picture goes out first. The controls follow, with the values that auto chose.
         with page_shell.draw_around(session), compute.room_for_data(session.settings):
             script.run()
-        sidebar.draw(session)
+        if not session.embedded:
+            sidebar.draw(session)
 
 
 app = st.App(main, routes=routes.ROUTES, middleware=routes.MIDDLEWARE, lifespan=lifespan)

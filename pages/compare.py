@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from gd_lab.export import Race
 from gd_lab.runs import race
 from gd_lab.server import views
 from gd_lab.text import comparison
@@ -18,8 +19,9 @@ entrants, runs = views.racing(bench, settings)
 compute.set_main_run(views.VIEWS["compare"].main_run(bench, settings))
 result = bench.cached(settings, (*entrants, clock), partial(race.result, runs, clock))
 
-lineup = comparison.lineup(entrants, runs, settings)
-with verdict.headline(*comparison.winner(runs, result, clock), lineup):
+winner, lineup = comparison.winner(runs, result, clock), comparison.lineup(entrants, runs, settings)
+session.rerun.race = Race(runs, winner, lineup)
+with verdict.headline(*winner, lineup):
     if settings["pin"] and settings["solver"] != "svd" and not race.is_pinned(settings):
         sidebar.pin_button(session, key="pin-here")
     with st.popover("Remove a run"):

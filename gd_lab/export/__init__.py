@@ -6,26 +6,33 @@ from gd_lab.errors import InputError
 from gd_lab.export import formula_files
 from gd_lab.export.csv_files import steps_csv
 from gd_lab.export.html_page import as_page, landscape_page
+from gd_lab.export.race_page import Race, race_page
 from gd_lab.export.script import as_script, needs_sheet
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.landscape import Landscape, Shown
 from gd_lab.settings import Settings
 
-__all__ = ["FORMATS", "files", "needs_sheet", "save"]
+__all__ = ["FORMATS", "Race", "files", "needs_sheet", "save"]
 
 FORMATS = (".html", ".py", ".csv")
 USUAL_VIEW = Settings()
 
 
-def files(shown: Shown, name: str, view: Settings = USUAL_VIEW) -> dict[str, bytes]:
+def files(shown: Shown | Race, name: str, view: Settings = USUAL_VIEW) -> dict[str, bytes]:
     """File name -> content, by the extension of `name`. A script may have its data beside it."""
     match Path(name).suffix.lower(), shown:
         case ".html", Experiment() as experiment:
             return {name: as_page(experiment, view)}
         case ".py", Experiment() as experiment:
-            return as_script(experiment, name)
+            return as_script([experiment], name)
         case ".csv", Experiment() as experiment:
-            return {name: steps_csv(experiment)}
+            return {name: steps_csv([experiment])}
+        case ".html", Race() as race:
+            return {name: race_page(race, view)}
+        case ".py", Race(runs=racing):
+            return as_script(racing, name)
+        case ".csv", Race(runs=racing):
+            return {name: steps_csv(racing, numbered=True)}
         case ".html", Landscape() as landscape:
             return {name: landscape_page(landscape, view)}
         case ".py", Landscape(runs=runs):

@@ -15,6 +15,19 @@ class Code:
     calls: Sequence[Callable[..., object]] = ()
 
 
+def one_after_another(runs: list[Code], names: list[str]) -> Code:
+    """The code of each run. In a race, a comment names it."""
+    lines = []
+    for run, name in zip(runs, names, strict=True):
+        lines += [
+            *[f"# {name}"] * (len(runs) > 1),
+            *run.lines,
+            'print("theta =", theta.tolist())',
+            "",
+        ]
+    return Code(lines, [call for run in runs for call in run.calls])
+
+
 def indented(lines: list[str]) -> list[str]:
     return [f"    {line}" if line else "" for line in lines]
 

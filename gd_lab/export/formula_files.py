@@ -1,13 +1,11 @@
 """Runs on a formula as a script and as a table. Both are written from the formula's tree, so
 nothing that was typed can become code."""
 
-from typing import Any
-
 import numpy as np
 
 from gd_core.landscape.tree import CONSTANTS, OPERATIONS, VARIABLES, Tree, names_in
-from gd_lab.export.code_lines import Code, assignment, indented
-from gd_lab.export.csv_files import as_csv
+from gd_lab.export.code_lines import Code, assignment, indented, one_after_another
+from gd_lab.export.csv_files import Columns, runs_csv
 from gd_lab.export.descent_lines import update_lines
 from gd_lab.export.script import preamble
 from gd_lab.runs.landscape import FormulaRun
@@ -18,9 +16,8 @@ LONGEST_PART = 70  # characters; a longer one gets a name and a line of its own
 
 
 def as_script(runs: list[FormulaRun]) -> bytes:
-    formula, loops = runs[0].problem, [_loop(run) for run in runs]
-    imports, helpers = preamble(Code([], [call for loop in loops for call in loop.calls]), False)
-    titles = [[f"# {name}"] * (len(runs) > 1) for name in labels(runs)]
+    formula, loops = runs[0].problem, one_after_another(list(map(_loop, runs)), labels(runs))
+    imports, helpers = preamble(loops, reads_a_file=False)
     lines = [
         '"""Gradient descent on a formula, exported from Gradient Descent Lab."""',
         "",
@@ -29,20 +26,20 @@ def as_script(runs: list[FormulaRun]) -> bytes:
         *_function("f", "{}", [formula.tree], formula.d),
         *_function("gradient_of", "np.array([{}], dtype=float)", formula.derivatives, formula.d),
         *helpers,
-        *(line for title, loop in zip(titles, loops, strict=True) for line in title + loop.lines),
+        *loops.lines,
     ]
     return "\n".join(lines).encode()
 
 
 def steps_csv(runs: list[FormulaRun]) -> bytes:
-    """A row for the start and for every step. In a race, `run` counts the runs from 1."""
-    tables: list[dict[str, Any]] = []
-    for number, run in enumerate(runs, start=1):
-        whole, steps = run.repeated(), np.arange(run.steps + 1)
-        which = {"run": np.full(len(steps), number)} if len(runs) > 1 else {}
-        point = dict(zip(VARIABLES, whole.path.T, strict=False))
-        tables.append(which | {"step": steps, "eta": run.etas(steps)} | point | {"f": whole.costs})
-    return as_csv({name: np.concatenate([table[name] for table in tables]) for name in tables[0]})
+    """A row for the start and for every step of each run."""
+    return runs_csv(list(map(_steps, runs)), numbered=len(runs) > 1)
+
+
+def _steps(run: FormulaRun) -> Columns:
+    whole, steps = run.repeated(), np.arange(run.steps + 1)
+    point = dict(zip(VARIABLES, whole.path.T, strict=False))
+    return {"step": steps, "eta": run.etas(steps), **point, "f": whole.costs}
 
 
 def _loop(run: FormulaRun) -> Code:
@@ -56,8 +53,6 @@ def _loop(run: FormulaRun) -> Code:
         *indented(["gradient = gradient_of(*theta)", *update.lines]),
         "",
         'print("cost =", f(*theta))',
-        'print("theta =", theta.tolist())',
-        "",
     ]
     return Code(lines, update.calls)
 

@@ -1,17 +1,19 @@
-"""An experiment as a numpy script: the data, the way to θ, and θ printed last."""
+"""Runs on data as a numpy script: the data, and for each run the way to θ, and θ printed last."""
 
 import textwrap
 from pathlib import Path
 
+from gd_core import Problem
 from gd_core.arrays import Floats
-from gd_lab.export.code_lines import Code, assignment
+from gd_core.objective import Objective
+from gd_lab.export.code_lines import Code, assignment, one_after_another
 from gd_lab.export.core_source import definitions
 from gd_lab.export.csv_files import data_csv
 from gd_lab.export.descent_lines import descent_lines, ridge_lines
 from gd_lab.export.exact_lines import exact_lines
 from gd_lab.runs.experiment import Experiment
-from gd_lab.runs.landscape import Shown
 from gd_lab.runs.study import Study
+from gd_lab.text.comparison import labels
 from gd_lab.text.names import short
 from gd_lab.text.units import how_counted
 
@@ -24,20 +26,20 @@ METHODS = {
 }
 
 
-def needs_sheet(shown: Shown) -> bool:
+def needs_sheet(problem: Objective) -> bool:
     """Whether the data is too large for the script to hold."""
-    return isinstance(shown, Experiment) and shown.problem.x.size + shown.problem.m > NUMBERS_HELD
+    return isinstance(problem, Problem) and problem.x.size + problem.m > NUMBERS_HELD
 
 
-def as_script(experiment: Experiment, name: str) -> dict[str, bytes]:
+def as_script(runs: list[Experiment], name: str) -> dict[str, bytes]:
     """The script under `name`, and the CSV that it reads if it does not hold its data."""
-    study, solver = experiment.study, experiment.plan.solver
-    large = needs_sheet(experiment)
+    study, large = runs[0].study, needs_sheet(runs[0].problem)
     sheet = f"{Path(name).stem}-data.csv"
-    method = _method(experiment)
+    method = one_after_another(list(map(_method, runs)), labels(runs))
+    what = f"A race of {len(runs)} runs" if runs[1:] else f"A fit by {METHODS[runs[0].plan.solver]}"
     imports, helpers = preamble(method, reads_a_file=large)
     lines = [
-        f'"""A fit by {METHODS[solver]}, exported from Gradient Descent Lab."""',
+        f'"""{what}, exported from Gradient Descent Lab."""',
         "",
         *imports,
         "",
@@ -46,8 +48,6 @@ def as_script(experiment: Experiment, name: str) -> dict[str, bytes]:
         "",
         *helpers,
         *method.lines,
-        'print("theta =", theta.tolist())',
-        "",
     ]
     return {name: "\n".join(lines).encode()} | ({sheet: data_csv(study.data)} if large else {})
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from gd_lab.player import plotly_internals
 
 PLOTLY = "plotly.min.js"
-_NOT_THE_PLAYER = (PLOTLY, "loader.js", "live_control.js", "live_control_loader.js")
+_FOR_A_GIF = ("gif.js", "gif_encoder.js", "slide.js")  # fetched when Share asks for one
+_NOT_THE_PLAYER = (PLOTLY, "loader.js", "live_control.js", "live_control_loader.js", *_FOR_A_GIF)
 _HERE = Path(__file__).parent
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 

@@ -31,7 +31,7 @@ export function icon(path, width = 16) {
 }
 
 /** @type {Record<string, string>} */
-const SYMBOLS = {
+export const SYMBOLS = {
   circle: "●",
   "circle-open": "○",
   square: "■",
@@ -48,7 +48,7 @@ const SYMBOLS = {
 };
 
 /** @type {Record<string, string>} */
-const DASHES = {
+export const DASHES = {
   solid: "none",
   dot: "2 3",
   dash: "6 4",

@@ -20,7 +20,7 @@ async function start() {
   const link = new URLSearchParams(location.search);
   const usualSidebar =
     !remembered("sidebarWidth").length && !remembered("stSidebarCollapsed").includes("true");
-  const usualPage = !link.has("present") && !link.has("embed_options");
+  const usualPage = ![...link.keys()].some((name) => /^(present|embed)/i.test(name));
   if (!view || innerWidth < NARROWEST || !usualSidebar || !usualPage) return;
   if (link.get("data") === "file") return;
 

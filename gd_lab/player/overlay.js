@@ -13,6 +13,8 @@ export class Overlay {
     this.plot = plot;
     this.root = document.createElementNS(SVG, "svg");
     this.root.classList.add("gd-overlay");
+    // Not in the style sheet, which a saved picture is without.
+    this.root.style.cssText = "fill: none; stroke-linecap: round; stroke-linejoin: round";
     /** @type {Moving[]} */
     this.moving = [];
     this.seenFrom = "";

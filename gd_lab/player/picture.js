@@ -4,8 +4,8 @@ import { wrapped } from "./figure.js";
 import { camera } from "./plotly_internals.js";
 import { NOTHING } from "./scene.js";
 
-const [WIDTH, HEIGHT] = [1280, 720];
-const STYLE = { ink: "#1a1a1a", family: "Helvetica, Arial, sans-serif", size: 22 };
+export const [WIDTH, HEIGHT] = [1280, 720];
+export const STYLE = { ink: "#1a1a1a", family: "Helvetica, Arial, sans-serif", size: 22 };
 const TITLE_LETTERS = 85; // that fit on a line
 const KEY_LINES = /\S.{0,25}(,|$)|\S.{0,25}(?=\s)|\S+/g; // short, and ending at a comma if they can
 const NEARER = 0.85; // a slide is wider than a panel, so a surface has room to be seen from closer

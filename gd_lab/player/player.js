@@ -8,7 +8,7 @@ import { Live } from "./live.js";
 import { Panel } from "./panel.js";
 import { RatePicker } from "./rate_picker.js";
 import { Requests } from "./requests.js";
-import { decode, hasGap, lastAtMost, ticksOf } from "./scene.js";
+import { decode, hasGap, lastAtMost, sentenceAt, ticksOf, verdictAt } from "./scene.js";
 
 const REST = 120; // ms on a frame before the player asks for the steps around it
 const AHEAD = 8; // steps from a gap at which it asks, so that a held key seldom has to wait
@@ -167,10 +167,7 @@ export class Player {
     const { scene, frame } = this;
     const step = scene.steps[frame];
     const workedStep = this.state === "paused" ? scene.worked_steps?.by_step[step] : undefined;
-    const explanation =
-      workedStep ??
-      scene.rate_slider?.explanations[scene.rate_slider.verdicts[frame]] ??
-      scene.explanation;
+    const explanation = workedStep ?? verdictAt(scene, frame) ?? scene.explanation;
     if (
       explanation &&
       explanation !== this.explained &&
@@ -181,7 +178,7 @@ export class Player {
     }
     for (const [gap, i] of explanation ? this.gaps : [])
       gap.data = formatted(scene.numbers[i].values[frame], scene.numbers[i].digits);
-    const sentence = scene.narration?.sentences[scene.narration.which[frame]] ?? "";
+    const sentence = sentenceAt(scene, frame) ?? "";
     if (sentence !== this.narration.textContent) this.narration.textContent = sentence;
     this.explained = explanation;
     this.root.classList.toggle("gd-worked-step", workedStep?.frame !== undefined);
@@ -297,7 +294,7 @@ export class Player {
 }
 
 /** @type {Player | undefined} A page has one player, which outlives the elements it is put in. */
-let player;
+export let player;
 
 /**
  * Play a scene inside `parent`. Without `send` there is no server, as in an exported file.

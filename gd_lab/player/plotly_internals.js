@@ -61,7 +61,7 @@ export function seenPoint(plot, point) {
  */
 export function moveDots(plot, index, [x, y]) {
   const { xaxis, yaxis } = plot._fullLayout;
-  for (const dot of plot.querySelectorAll(`.trace${plot.calcdata[index][0].trace.uid} .point`)) {
+  for (const dot of plot.querySelectorAll(`${traceSelector(plot, [index])} .point`)) {
     const point = dot.__data__;
     if (point.x === x[point.i] && point.y === y[point.i]) continue;
     [point.x, point.y] = [x[point.i], y[point.i]];
@@ -94,4 +94,29 @@ export function movePoints(plot, traces) {
   const layer = subplot.plot.select(".scatterlayer");
   // Given a transition, even one of no length, the renderer leaves the other traces in place.
   changed[0]?.[0].trace._module.plot(plot, subplot, changed, layer, { duration: 0 });
+}
+
+/** A 3D figure as it is drawn, as the URL of a PNG. @param {any} plot @returns {string} */
+export function surfacePicture(plot) {
+  return plot._fullLayout.scene._scene.toImage("png");
+}
+
+/** @param {any} plot @param {number[]} indexes @returns {string} Selects those traces' elements. */
+const traceSelector = (plot, indexes) =>
+  indexes.map((index) => `.trace${plot.calcdata[index][0].trace.uid}`).join() || ":not(*)";
+
+/** Copies of all that a flat figure has drawn, but for some traces. @param {any} plot @param {number[]} indexes */
+export function drawnWithout(plot, indexes) {
+  const layers = [...plot.querySelectorAll(".main-svg")].map((layer) => layer.cloneNode(true));
+  for (const layer of layers)
+    for (const trace of layer.querySelectorAll(traceSelector(plot, indexes))) trace.remove();
+  return layers;
+}
+
+/** Copies of only those traces, in their place and cut off at the axes. @param {any} plot @param {number[]} indexes */
+export function drawnOnly(plot, indexes) {
+  const area = plot._fullLayout._plots.xy.plot.node().cloneNode(false);
+  for (const trace of plot.querySelectorAll(traceSelector(plot, indexes)))
+    area.append(trace.cloneNode(true));
+  return [plot._fullLayout._defs.node().cloneNode(true), area];
 }

@@ -1,5 +1,7 @@
 // Where the frames are learning rates, the one that the player rests on becomes the setting.
 
+import { titleAt } from "./scene.js";
+
 /** @typedef {import("./scene.js").RateSlider} RateSlider */
 
 const REST = 150; // ms without a move; quick presses of a key are one change
@@ -35,10 +37,10 @@ export class RatePicker {
   }
 
   /** Keep up with the player's frame. @param {RateSlider} slider */
-  follow({ values, labels, frame: own }) {
+  follow({ values }) {
     const { frame, panels, scene } = this.player;
     for (const [i, { title }] of scene.panels.entries())
-      panels[i].title.textContent = title.replace(labels[own], labels[frame]);
+      panels[i].title.textContent = titleAt(scene, title, frame);
     if (frame === this.frame) return;
     [this.frame, this.picked, this.unsent] = [frame, values[frame], true];
     this.after(REST, () => this.send());

@@ -121,6 +121,17 @@ export function joined(x, y, [across, up]) {
   return [xs, ys];
 }
 
+/** The sentence over the panels in a frame. @param {Scene} scene @param {number} frame */
+export const sentenceAt = ({ narration }, frame) => narration?.sentences[narration.which[frame]];
+
+/** Where the frames are rates, what is said of one. @param {Scene} scene @param {number} frame */
+export const verdictAt = ({ rate_slider }, frame) =>
+  rate_slider?.explanations[rate_slider.verdicts[frame]];
+
+/** A panel's title, which may name the frame's rate. @param {Scene} scene @param {string} title @param {number} frame */
+export const titleAt = ({ rate_slider: rates }, title, frame) =>
+  rates ? title.replace(rates.labels[rates.frame], rates.labels[frame]) : title;
+
 /** The clock's reading in each frame. @param {Scene} scene */
 export const ticksOf = (scene) => scene.ticks ?? scene.steps;
 

@@ -26,6 +26,9 @@ from gd_lab.settings import Settings
 CSV_CELLS = 12_000_000  # a download is held in the server's memory
 NUMBERS_A_SECOND = 2_000_000  # roughly, that an export writes
 TOO_MANY_STEPS = "This run has too many steps to download. `gd-lab run --export` can."
+TOO_LONG_A_RACE = (
+    "This race has too many steps to download. `gd-lab run --export` can save each run."
+)
 
 _offers: weakref.WeakValueDictionary[str, "Offer"] = weakref.WeakValueDictionary()
 _THREADS = CapacityLimiter(200)  # of their own, so that a queue of downloads holds up no route
@@ -35,7 +38,7 @@ _THREADS = CapacityLimiter(200)  # of their own, so that a queue of downloads ho
 class Offer:
     """A run that one visitor may download, for as long as their page holds on to this."""
 
-    run: Shown
+    run: Shown | export.Race
     view: Settings
     secret: str = field(default_factory=secrets.token_urlsafe)
     building: threading.Lock = field(default_factory=threading.Lock)
@@ -45,13 +48,19 @@ class Offer:
 
     def cells(self, suffix: str) -> int:
         """In the table of steps, if this kind of file has one."""
-        runs = self.run.runs if isinstance(self.run, Landscape) else [self.run]
+        runs = self.run.runs if isinstance(self.run, Landscape | export.Race) else [self.run]
         return sum(run.steps for run in runs) * (self.run.problem.d + 4) * (suffix == ".csv")
+
+    def refusal(self, suffix: str) -> str:
+        """Why this kind of file is not on offer. Empty if it is."""
+        if self.cells(suffix) <= CSV_CELLS:
+            return ""
+        return TOO_LONG_A_RACE if isinstance(self.run, export.Race) else TOO_MANY_STEPS
 
     def content(self, suffix: str) -> bytes:
         """The file, or a zip of it and its data."""
-        if self.cells(suffix) > CSV_CELLS:
-            raise InputError(TOO_MANY_STEPS)
+        if refusal := self.refusal(suffix):
+            raise InputError(refusal)
         numbers = self.cells(suffix) + self.run.problem.m * self.run.problem.d
         job = partial(export.files, self.run, f"descent{suffix}", self.view)
         with self.building, memory.room_for(numbers, lambda: None):

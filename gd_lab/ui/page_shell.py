@@ -12,7 +12,7 @@ from gd_lab.errors import InputError, NeedsLandscapes, NoFormula
 from gd_lab.server import streamlit_internals
 from gd_lab.server.workbench import NoFile
 from gd_lab.settings import Settings
-from gd_lab.ui import compute, own_table, share, sidebar, tab_storage, uploads
+from gd_lab.ui import compute, embedding, own_table, share, sidebar, tab_storage, uploads
 from gd_lab.ui.controls import buttons, control
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.page_table import PAGES
@@ -27,7 +27,8 @@ def _file(name: str) -> str:
     return (Path(__file__).parent / name).read_text(encoding="utf-8")
 
 
-streamlit_internals.check_selectors("".join(map(_file, ["page.css", "phone.css", "present.css"])))
+_SELECTING = ["page.css", "phone.css", "present.css", "embedded.css"]
+streamlit_internals.check_selectors("".join(map(_file, _SELECTING)))
 
 
 @contextmanager
@@ -36,7 +37,8 @@ def draw_around(session: Session) -> Iterator[None]:
     if session.rerun.arrived:
         icon = _file("icon.svg")
         st.set_page_config("Gradient Descent Lab", icon, layout="wide", initial_sidebar_state=300)
-    sheets = ["page.css", "live_control.css", "phone.css", *["present.css"] * session.presenting]
+    sheets = ["page.css", "live_control.css", "embedded.css" if session.embedded else "phone.css"]
+    sheets += ["present.css"] * session.presenting
     st.html(f"<style>{''.join(map(_file, sheets))}</style>")
     bar = st.container(key="bar", horizontal=True, vertical_alignment="center", wrap=False)
     notices = session.rerun.progress_box = st.container(key="notices")
@@ -49,7 +51,7 @@ def draw_around(session: Session) -> Iterator[None]:
         notices.error("  \n".join(map(escape_markdown, session.messages)))
         session.messages.clear()
     with bar:
-        _bar(session)
+        (embedding.draw_controls if session.embedded else _bar)(session)
     _rerun_on_reconnect()
 
 
@@ -72,7 +74,7 @@ def _bar(session: Session) -> None:
             label, key="present", on_click=session.change, args=("present", not session.presenting)
         )
     if st.button("Share", key="share"):
-        share.show(session.settings, session.rerun.main_run, session.page.share_note)
+        share.show(session)
 
 
 def _presenter_controls(session: Session) -> None:
@@ -133,7 +135,7 @@ def _show_error(session: Session, error: InputError) -> None:
 
 def _reset(session: Session) -> None:
     """The data stays, unless it is a link's table or a class file that cannot be read."""
-    names = ("f" if session.page.takes_formula else "data", "table", "present")
+    names = ("f" if session.page.takes_formula else "data", "table", "present", "controls")
     kept = {name: session.settings[name] for name in names}
     fresh = Settings().changed(**kept)
     try:

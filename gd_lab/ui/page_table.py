@@ -13,7 +13,7 @@ from gd_lab.settings import Settings
 class Page:
     name: str  # of its script, and its path in a link
     title: str
-    presentable: bool = True  # it offers the Present button
+    presentable: bool = True  # it offers the Present button, and can be embedded as a picture
     shared_sidebar: bool = True  # it has the usual sidebar, with the examples and the data
     solver_controls: bool = True  # and the solver's settings, as does the bar while presenting
     has_uploader: bool = False  # it draws its own, so shared code adds no second one
@@ -21,6 +21,7 @@ class Page:
     compares_runs: bool = False  # it shows the pinned runs, or every solver if none is pinned
     can_pin: bool = True  # the sidebar offers to pin its run
     takes_formula: bool = False  # it descends on `f`, and has a sidebar and settings for that
+    takes_degree: bool = False  # it fits a polynomial, where other pages keep to a line
     share_note: str = ""  # how the shared link or files differ from what the page shows
     opens_on: str = ""  # the query that its bare address stands for, if not the defaults
 
@@ -33,20 +34,17 @@ class Page:
 # In the order of the navigation bar. The first opens at the bare address.
 PAGES = (
     Page("descend", "Descend", opens_on="preset=first"),
-    Page(
-        "compare",
-        "Compare",
-        compares_runs=True,
-        share_note="The link holds the whole race. These files hold the sidebar's run alone.",
-    ),
+    Page("compare", "Compare", compares_runs=True),
     Page(
         "learning_rate",
         "Learning rate",
         has_rate_slider=True,
-        share_note="These files hold the whole run at this rate.",
+        share_note="The GIF sweeps the rates. The other files hold the whole run at this rate.",
     ),
     Page("your_data", "Your data", presentable=False, solver_controls=False, has_uploader=True),
-    Page("more_features", "More features", can_pin=False, opens_on="data=houses"),
+    Page(
+        "more_features", "More features", can_pin=False, takes_degree=True, opens_on="data=houses"
+    ),
     Page("landscapes", "Landscapes", takes_formula=True, opens_on="preset=himmelblau"),
     Page(
         "lessons",

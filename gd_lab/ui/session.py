@@ -10,6 +10,7 @@ import streamlit as st
 
 from gd_core import Plan
 from gd_lab.errors import InputError
+from gd_lab.export import Race
 from gd_lab.lessons.stages import Stage
 from gd_lab.runs.landscape import Shown
 from gd_lab.server import streamlit_internals
@@ -82,6 +83,7 @@ class Rerun:
     scripts: dict[str, st.Page] = field(default_factory=dict)  # of all pages, by name
     arrived: bool = False  # the visitor has only just come to this page
     main_run: Shown | None = None  # the one that the controls and the exports are about
+    race: Race | None = None  # where runs race, the exports are about them instead
     progress_box: Container | None = None  # where a long job shows its progress
     keys: set[str] = field(default_factory=set)  # of the controls drawn so far
 
@@ -108,6 +110,9 @@ class Session(Form):
     page: Page = PAGES[0]
     heading_for: str | None = None  # the page that a button has asked for
     last_page_name: str = ""  # empty until the first rerun
+    embedded: bool = (
+        False  # a frame in another page shows the picture and the chosen controls alone
+    )
     rerun: Rerun = field(default_factory=Rerun)
     recent_urls: deque[Query] = field(default_factory=lambda: deque(maxlen=8))  # read or written
     changed_by_control: bool = False  # the settings are newer than the URL
@@ -161,7 +166,7 @@ class Session(Form):
         """The settings that this page is to open with."""
         if not self.crosses_to(page):
             return self.chosen
-        everywhere = ("present", "lesson", *LESSON_PROGRESS)
+        everywhere = ("present", "controls", "lesson", *LESSON_PROGRESS)
         return self.set_aside.changed(**{name: self.settings[name] for name in everywhere})
 
     def go_to(self, page: str) -> None:
@@ -175,7 +180,7 @@ class Session(Form):
 
     @property
     def presenting(self) -> bool:
-        return bool(self.settings["present"]) and self.page.presentable
+        return bool(self.settings["present"]) and self.page.presentable and not self.embedded
 
     @property
     def racing_solvers(self) -> bool:

@@ -1,4 +1,4 @@
-"""The link and its QR code, and the run as files to take away."""
+"""The link and its QR code, the run as files to take away, and a frame for a course page."""
 
 import ipaddress
 from pathlib import Path
@@ -9,14 +9,14 @@ import streamlit as st
 
 from gd_lab import export
 from gd_lab.errors import InputError
-from gd_lab.runs.landscape import Shown
-from gd_lab.server.downloads import CSV_CELLS, TOO_MANY_STEPS, Offer
+from gd_lab.player import assets
+from gd_lab.server.downloads import Offer
 from gd_lab.settings import Settings
 from gd_lab.settings.data_names import class_folder
 from gd_lab.settings.table import LESSON_PROGRESS
-from gd_lab.ui import compute
+from gd_lab.ui import compute, embedding
 from gd_lab.ui.markdown import escape_markdown
-from gd_lab.ui.session import current_session
+from gd_lab.ui.session import Session, current_session
 
 DATA_HELP = "Only the chosen columns go in, with your edits and without the rows left out."
 DOWNLOADS = {".html": "Page that plays offline", ".py": "Python script", ".csv": "Every step"}
@@ -28,21 +28,23 @@ _buttons = st.components.v2.component(
 )
 
 
-def show(settings: Settings, run: Shown | None, note: str) -> None:
+def show(session: Session) -> None:
+    settings, run = session.settings, session.rerun.race or session.rerun.main_run
     st.session_state["share-data"] = False  # data goes into a link only when asked for, each time
     # Streamlit holds a dialog's arguments, and so the offer, until the page is next drawn.
-    _dialog(settings, Offer(run, settings) if run else None, note)
+    _dialog(settings, Offer(run, settings) if run else None, embedding.on_offer(session))
 
 
 @st.dialog("Share", width="large")
-def _dialog(settings: Settings, offer: Offer | None, note: str) -> None:
+def _dialog(settings: Settings, offer: Offer | None, controls: list[str]) -> None:
+    page = current_session().page
     code, words = st.columns([5, 4])
     with words:
         # Whoever scans the code wants the controls, not the projector's view, and a lesson's
         # question, not its answer.
-        linked = _with_data(settings).without("present", *LESSON_PROGRESS)
-    query = current_session().page.in_link(linked).query
-    link = (st.context.url or "") + (f"?{query}" if query else "")
+        linked = page.in_link(_with_data(settings).without("present", "controls", *LESSON_PROGRESS))
+    address = st.context.url or ""
+    link = address + (f"?{linked.query}" if linked.query else "")
     try:
         picture = segno.make_qr(link, error="l").svg_data_uri(light="#fff", omitsize=True)
         code.html(f'<img class="qr" alt="QR code of the link" src="{picture}">')
@@ -55,23 +57,31 @@ def _dialog(settings: Settings, offer: Offer | None, note: str) -> None:
                 "This address works on this computer only, so a phone cannot reach it. Start the "
                 "lab with `gd-lab --host 0.0.0.0`, and open it by the address that it prints."
             )
-        if offer and note:
-            st.caption(note)
-        if offer:
-            _downloads(offer)
+        if offer and page.share_note:
+            st.caption(page.share_note)
+        _downloads(offer, page.presentable)
+        if page.presentable:
+            embedding.offer_snippet(address, linked, controls)
 
 
-def _downloads(offer: Offer) -> None:
+def _downloads(offer: Offer | None, animated: bool) -> None:
+    recorder = f"{assets.folder()}/gif.js" if animated else ""
+    secret, files = (offer.secret, _files(offer)) if offer else ("", [])
+    _buttons(key="downloads", data={"secret": secret, "files": files, "recorder": recorder})
+
+
+def _files(offer: Offer) -> list[dict[str, str]]:
+    """Those that the server can make. It says why it cannot make another."""
     files = []
     for suffix, label in DOWNLOADS.items():
-        if offer.cells(suffix) > CSV_CELLS:
-            st.caption(TOO_MANY_STEPS)
+        if refusal := offer.refusal(suffix):
+            st.caption(refusal)
             continue
-        zipped = suffix == ".py" and export.needs_sheet(offer.run)
+        zipped = suffix == ".py" and export.needs_sheet(offer.run.problem)
         label = f"{label} ({suffix}{' and its data, zipped' * zipped})"
         name = "descent.zip" if zipped else f"descent{suffix}"
         files.append({"kind": suffix[1:], "label": label, "name": name})
-    _buttons(key="downloads", data={"secret": offer.secret, "files": files})
+    return files
 
 
 def _with_data(settings: Settings) -> Settings:
