@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -37,7 +38,8 @@ def runs_csv(tables: list[Columns], numbered: bool) -> bytes:
     """One run's rows after another's. If `numbered`, a first column counts the runs from 1."""
     lengths = [len(table["step"]) for table in tables]
     which = {"run": np.repeat(np.arange(len(tables)) + 1, lengths)} if numbered else {}
-    return as_csv(which | {name: np.concatenate([t[name] for t in tables]) for name in tables[0]})
+    stacked: dict[str, Any] = {key: np.concatenate([t[key] for t in tables]) for key in tables[0]}
+    return as_csv(which | stacked)
 
 
 def data_csv(data: Dataset) -> bytes:

@@ -12,6 +12,7 @@ const [OPENING, ENDING] = [0.5, 2]; // for which the first and the last frame ar
 const MOST_FRAMES = 150;
 // Frames are left out to keep within these. The limits are 10 s and 5 MB, with the last frame.
 const [MOST_MS, MOST_BYTES] = [7500, 4_000_000];
+const HEAD_START = 5; // frames' worth of both, so that the first steps are all kept
 
 const STILL = "Nothing moves here, so there is no GIF to make. A panel's ⋯ menu saves its picture.";
 
@@ -60,12 +61,17 @@ async function encoded(slide, moments, deadline, goOn) {
     if (!goOn(0)) return null;
   }
   const gif = new GifEncoder(WIDTH, HEIGHT, [...samples.values()]);
-  const began = performance.now();
-  for (const [i, { frame, seconds }] of moments.entries()) {
+  /** @param {number} i */
+  const add = async (i) =>
+    gif.add(samples.get(i) ?? (await slide.pixels(moments[i].frame)), moments[i].seconds);
+  await add(0);
+  // What is left after the first frame, which is the one whole picture, is shared out evenly.
+  const [began, opening] = [performance.now(), gif.bytes];
+  for (let i = 1; i <= last; i++) {
     const time = (performance.now() - began) / Math.max(deadline - began, MOST_MS / 4);
-    const spent = Math.max(time, gif.bytes / MOST_BYTES);
-    if (spent > (i + 3) / (last + 3) && !samples.has(i)) continue;
-    gif.add(samples.get(i) ?? (await slide.pixels(frame)), seconds);
+    const spent = Math.max(time, (gif.bytes - opening) / (MOST_BYTES - opening));
+    if (spent > (i + HEAD_START) / (last + HEAD_START) && !samples.has(i)) continue;
+    await add(i);
     await new Promise((resolve) => setTimeout(resolve)); // lets the bar move, and a click through
     if (!goOn(i / last)) return null;
   }

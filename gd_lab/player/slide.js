@@ -13,6 +13,7 @@ import { sentenceAt, titleAt, verdictAt } from "./scene.js";
 
 // In pixels.
 const [TEXT, TITLE, SENTENCE] = [16, 19, 24]; // font sizes
+const TEXT_IN_3D = 12; // Plotly does not move those labels apart
 const LINE = 23; // the height of a title, or of a line of a key
 const BAND = 44; // the height of the sentence, and of the readout
 const GAP = 16;
@@ -68,7 +69,8 @@ export class Slide {
 class SlidePanel {
   /** @param {Slide} slide @param {Figure} seen @param {Box} box @param {boolean} withLegend */
   constructor(slide, seen, box, withLegend) {
-    const { traces, legend, layout } = seen.spec;
+    const { legend, layout, pointer } = seen.spec;
+    const traces = seen.spec.traces.filter((_, i) => i !== pointer?.handles); // nothing to grab
     const named = traces.filter(({ name, meta }) => name && !meta?.mark);
     this.slide = slide;
     this.heading = { ...box, height: LINE };
@@ -81,8 +83,8 @@ class SlidePanel {
     Object.assign(host.style, { width: `${box.width}px`, height: `${this.box.height}px` });
     const turned = layout.scene && { scene: { ...layout.scene, camera: camera(seen.plot) } };
     this.figure = new Figure(host);
-    this.figure.spec = { ...seen.spec, layout: { ...layout, ...turned } };
-    this.figure.style = { ...STYLE, size: TEXT };
+    this.figure.spec = { ...seen.spec, traces, layout: { ...layout, ...turned } };
+    this.figure.style = { ...STYLE, size: layout.scene ? TEXT_IN_3D : TEXT };
     this.figure.zoomRanges = seen.zoomRanges;
     this.still = penFor(this.box); // what does not move is painted only when the axes change
     /** @type {string | null} */
@@ -136,7 +138,7 @@ function arranged(room, count, firstIsTall) {
   if (count <= 2) return row(room, count);
   const height = Math.round((count === 3 ? 0.63 : 0.55) * room.height);
   const below = { ...room, y: room.y + height, height: room.height - height };
-  return [...row({ ...room, height }, 2), ...row(below, count - 2)];
+  return [...row({ ...room, height: height - GAP / 2 }, 2), ...row(below, count - 2)];
 }
 
 /** The place of each entry of a key, in lines under the title. @param {Pen} pen @param {any[]} traces @param {Box} box */

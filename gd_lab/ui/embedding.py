@@ -68,6 +68,8 @@ def on_offer(session: Session) -> list[str]:
     is_free = racing or not page.compares_runs  # a pinned run has settings of its own
     descends = is_free and (plan.solver != "svd" or racing)
     rates = SCHEDULES[plan.schedule].rates if plan.schedule else ("eta",)
+    if page.has_rate_slider:
+        rates = rates[1:]  # the picture has its own control for the first
     has_one_x = isinstance(run, Experiment) and len(run.study.data.x_names) == 1
     used = {
         "solver": has_data and not page.compares_runs,

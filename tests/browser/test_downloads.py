@@ -65,3 +65,16 @@ def test_a_download_that_fails_says_why_and_can_be_tried_again(open_tab):
     tab.says("The server could not be reached")
     with tab.page.expect_download():
         button.click()
+
+
+def test_compares_downloads_hold_the_race(open_tab, tmp_path):
+    tab, button = sharing(open_tab, "compare?epochs=2")
+    with tab.page.expect_download() as download:
+        button.click()
+    lines = download.value.path().read_text().splitlines()
+    assert {line.partition(",")[0] for line in lines} == {"run", "1", "2", "3"}
+    with tab.page.expect_download() as download:
+        tab.page.get_by_role("button", name="Page that plays offline").click()
+    download.value.save_as(tmp_path / "race.html")
+    offline = open_tab((tmp_path / "race.html").as_uri())
+    assert (offline.attribute("kind"), offline.attribute("steps")) == ("compare", "200")

@@ -97,7 +97,9 @@ def test_it_works_in_a_course_page_on_another_site(stranger, tmp_path_factory):
     folder = tmp_path_factory.mktemp
     with (
         behind_caddy(folder("lab"), "https", "", **CROSS_SITE) as site,
-        framed(stranger, folder("course"), f"{site.url}?preset=sgd&embed=true") as tab,
+        framed(stranger, folder("course"), f"{site.url}?preset=sgd") as tab,
     ):
         assert tab.attribute("steps") == "5000"
         assert use_and_share(tab, tab.page.page).rstrip("/") == site.url.rstrip("/")
+        tab.page.goto(f"{site.url}?preset=sgd&embed=true")
+        assert tab.ready().attribute("steps") == "5000"
