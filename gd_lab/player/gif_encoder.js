@@ -25,7 +25,7 @@ export class GifEncoder {
   add(pixels, seconds) {
     const { width, height, previous } = this;
     const indexes = new Uint8Array(pixels.length).fill(UNCHANGED);
-    let [top, bottom] = [height - 1, 0];
+    let [top, bottom] = [height, 0];
     for (let i = 0; i < pixels.length; i++) {
       if (pixels[i] === previous[i]) continue;
       indexes[i] = this.indexOf(pixels[i]);

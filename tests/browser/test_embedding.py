@@ -32,7 +32,7 @@ def in_course_page(open_tab, tmp_path):
 
 
 def test_the_snippet_shows_the_picture_with_the_chosen_control(open_tab, in_course_page):
-    name = '"><img src=x>'
+    name = "</iframe><img src=x>"
     teacher = open_tab(f"?table={quote(f'{name},y;1,2;2,5;3,6')}&epochs=30")
     teacher.press("Share")
     teacher.page.get_by_text("Embed in a course page").click()

@@ -64,7 +64,7 @@ def test_frames_of_few_colours_are_read_back_exactly(open_tab, server):
         "compare?epochs=2",
         "learning_rate",
         "more_features?data=houses&epochs=8",
-        "landscapes?preset=himmelblau&epochs=8",
+        "landscapes?preset=himmelblau&epochs=8&start=-1,2",
     ],
 )
 def test_a_dark_phone_saves_a_light_slide_on_which_the_plots_move(open_tab, path):
