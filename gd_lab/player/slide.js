@@ -19,6 +19,8 @@ const BAND = 44; // the height of the sentence, and of the readout
 const GAP = 16;
 const SWATCH = 28;
 
+const NOT_XML = /[\p{Cc}\p{Cs}\ufffe\uffff]/gu; // one in a column's name would spoil the whole picture
+
 export class Slide {
   /** @param {import("./scene.js").Scene} scene @param {Figure[]} figures Those on the screen. */
   constructor(scene, figures) {
@@ -183,7 +185,7 @@ function write(pen, text, box, size, color = STYLE.ink) {
 function asUrl(parts, { width, height }) {
   const inside = parts.map((part) => new XMLSerializer().serializeToString(part)).join("");
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${inside}</svg>`;
-  return `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  return `data:image/svg+xml,${encodeURIComponent(svg.replace(NOT_XML, " "))}`;
 }
 
 /** @param {string} src @returns {Promise<HTMLImageElement>} */

@@ -52,6 +52,7 @@ def offer_snippet(address: str, settings: Settings, names: list[str]) -> None:
             format_func=lambda name: TABLE[name].label,
             max_selections=TABLE["controls"].most,
             placeholder="None",
+            select_all=False,
             key="share-controls",
         )
     code = snippet(address, settings.changed(controls=tuple(chosen)))
@@ -70,7 +71,7 @@ def on_offer(session: Session) -> list[str]:
     rates = SCHEDULES[plan.schedule].rates if plan.schedule else ("eta",)
     if page.has_rate_slider:
         rates = rates[1:]  # the picture has its own control for the first
-    has_one_x = isinstance(run, Experiment) and len(run.study.data.x_names) == 1
+    has_several_x = isinstance(run, Experiment) and len(run.study.data.x_names) > 1
     used = {
         "solver": has_data and not page.compares_runs,
         "rule": descends,
@@ -79,7 +80,7 @@ def on_offer(session: Session) -> list[str]:
         "beta": descends and RULES[settings["rule"]].uses_beta,
         "lambda": has_data and is_free and settings["penalty"] != "none",
         "scale": has_data and is_free,
-        "degree": page.takes_degree and has_one_x,
+        "degree": page.takes_degree and not has_several_x,
         "noise": has_data and settings["data"] in GENERATED,
         "f": page.takes_formula,
     } | dict.fromkeys(rates, descends)

@@ -24,12 +24,12 @@ def start(tab):
     tab.page.get_by_role("button", name="Animation").click()
 
 
-def saved(tab):
+def saved(tab, most_bytes=5e6):
     with tab.page.expect_download(timeout=60_000) as download:
         start(tab)
     assert download.value.suggested_filename == "descent.gif"
     content = download.value.path().read_bytes()
-    assert len(content) < 5e6
+    assert len(content) < most_bytes
     return Image.open(io.BytesIO(content))
 
 
@@ -93,6 +93,20 @@ def test_a_stopped_gif_is_not_saved_and_the_next_one_is(open_tab, stop):
     assert len(downloads) == 1
     assert tab.page.locator(".gd-slide").count() == 0
     assert tab.step == 0
+
+
+def test_frames_are_left_out_to_keep_within_the_size(open_tab):
+    tab, script = sharing(open_tab, "?preset=sgd"), assets.contents()["gif.js"]
+    smaller = script.replace(b"4_000_000", b"160_000")
+    assert smaller != script
+    tab.page.route(
+        "**/gif.js", lambda route: route.fulfill(body=smaller, content_type="text/javascript")
+    )
+    assert saved(tab, most_bytes=220_000).n_frames > 2
+
+
+def test_a_name_that_xml_cannot_hold_does_not_stop_it(open_tab):
+    assert saved(sharing(open_tab, "?table=a%01%3Cb%3E,y;1,2;2,5;3,6&epochs=3")).n_frames > 1
 
 
 def test_where_nothing_moves_share_says_so(open_tab):
