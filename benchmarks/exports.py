@@ -70,7 +70,7 @@ def _gifs() -> Iterator[Result]:
             with browser.new_page() as page:
                 page.goto(server.url + path)
                 page.wait_for_selector(f"[data-testid=stMain] {PLAYER}[data-run]")
-                page.get_by_role("button", name="Share").click()
+                page.get_by_role("button", name="Share", exact=True).click()
                 with page.expect_download() as download:
                     page.get_by_role("button", name="Animation").click()
                     began = time.perf_counter()
