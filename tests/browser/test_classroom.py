@@ -119,7 +119,7 @@ def test_the_shared_link_restores_the_page_and_the_export_plays_offline(open_tab
         tab.page.get_by_role("button", name="Page that plays offline").click()
     download.value.save_as(saved := tmp_path / "descent.html")
     offline = open_tab(saved.as_uri(), offline=True)
-    offline.until("step", 12)
+    assert (offline.attribute("kind"), offline.attribute("steps")) == ("compare", "1200")
     for key, step in [("Home", 0), ("PageDown", 1), ("PageDown", 2), ("PageUp", 1)]:
         offline.page.keyboard.press(key)
         assert offline.step == step

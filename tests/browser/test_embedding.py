@@ -33,10 +33,11 @@ def in_course_page(open_tab, tmp_path):
 
 def test_the_snippet_shows_the_picture_with_the_chosen_control(open_tab, in_course_page):
     name = "</iframe><img src=x>"
-    teacher = open_tab(f"?table={quote(f'{name},y;1,2;2,5;3,6')}&epochs=30")
+    teacher = open_tab(f"?table={quote(f'{name},y;1,2;2,5;3,6')}&epochs=30", size=(1920, 1080))
     teacher.press("Share")
     teacher.page.get_by_text("Embed in a course page").click()
-    teacher.page.locator(".st-key-share-controls input").click()
+    teacher.says("embed=true")
+    teacher.ready().page.locator(".st-key-share-controls input").press_sequentially("Epochs")
     teacher.page.get_by_role("option", name="Epochs").click()
     markup = teacher.page.locator("pre code", has_text="controls=epochs").inner_text()
     assert markup.count("<") == 2
