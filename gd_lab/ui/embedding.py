@@ -44,17 +44,18 @@ def offer_snippet(address: str, settings: Settings, names: list[str]) -> None:
     fold = st.expander("Embed in a course page", key="share-embed", on_change="rerun")
     if not fold.open:
         return
-    chosen = []
+    chosen, most = [], TABLE["controls"].most
     if names:
-        chosen = fold.multiselect(
-            "Controls to show with the picture",
+        chosen = fold.pills(
+            f"Controls to show with the picture, up to {most}",
             names,
             format_func=lambda name: TABLE[name].label,
-            max_selections=TABLE["controls"].most,
-            placeholder="None",
-            select_all=False,
+            selection_mode="multi",
             key="share-controls",
         )
+    if len(chosen) > most:
+        fold.error(f"The frame has room for {most} controls, and {len(chosen)} are chosen.")
+        return
     code = snippet(address, settings.changed(controls=tuple(chosen)))
     fold.code(code, language=None, wrap_lines=True, height=120 if len(code) > 260 else "content")
 

@@ -33,12 +33,10 @@ def in_course_page(open_tab, tmp_path):
 
 def test_the_snippet_shows_the_picture_with_the_chosen_control(open_tab, in_course_page):
     name = "</iframe><img src=x>"
-    teacher = open_tab(f"?table={quote(f'{name},y;1,2;2,5;3,6')}&epochs=30", size=(1920, 1080))
+    teacher = open_tab(f"?table={quote(f'{name},y;1,2;2,5;3,6')}&epochs=30")
     teacher.press("Share")
     teacher.page.get_by_text("Embed in a course page").click()
-    teacher.says("embed=true")
-    teacher.ready().page.locator(".st-key-share-controls input").press_sequentially("Epochs")
-    teacher.page.get_by_role("option", name="Epochs").click()
+    teacher.page.locator(".st-key-share-controls button", has_text="Epochs").click()
     markup = teacher.page.locator("pre code", has_text="controls=epochs").inner_text()
     assert markup.count("<") == 2
     link = html.unescape(re.search('src="(.*?)"', markup)[1])
@@ -53,6 +51,18 @@ def test_the_snippet_shows_the_picture_with_the_chosen_control(open_tab, in_cour
     lab.page.goto(lab.page.url)
     assert lab.ready().attribute("steps") == "12"
     assert lab.page.get_by_role("button", name="Share").count() == 0
+
+
+def test_a_fifth_control_is_refused(open_tab):
+    teacher = open_tab("?preset=sgd")
+    teacher.press("Share")
+    teacher.page.get_by_text("Embed in a course page").click()
+    for i in range(5):
+        teacher.page.locator(
+            "pre code", has_text=re.compile(f"<iframe(.*?controls=){{{i}}}")
+        ).wait_for()
+        teacher.page.locator(".st-key-share-controls button").nth(i).click()
+    teacher.says("The frame has room for 4 controls, and 5 are chosen.")
 
 
 @pytest.mark.parametrize(
