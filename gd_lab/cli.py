@@ -15,8 +15,8 @@ from gd_lab.runs.landscape import Shown, landscape_of
 from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, Setting, Settings, names_in, strictly
 from gd_lab.text import formula_summary, summary
-from gd_lab.text.notation import Notation
 from gd_lab.text.homework.report import report
+from gd_lab.text.notation import Notation
 
 if TYPE_CHECKING:
     from gd_lab.files import Table

@@ -11,6 +11,7 @@ from gd_lab.export.script import as_script, needs_sheet
 from gd_lab.runs.experiment import Experiment
 from gd_lab.runs.landscape import Landscape, Shown
 from gd_lab.settings import Settings
+from gd_lab.text.notation import Notation
 
 __all__ = ["FORMATS", "Race", "files", "needs_sheet", "save"]
 
@@ -20,26 +21,40 @@ USUAL_VIEW = Settings()
 
 def files(shown: Shown | Race, name: str, view: Settings = USUAL_VIEW) -> dict[str, bytes]:
     """File name -> content, by the extension of `name`. A script may have its data beside it."""
-    match Path(name).suffix.lower(), shown:
-        case ".html", Experiment() as experiment:
-            return {name: as_page(experiment, view)}
-        case ".py", Experiment() as experiment:
-            return as_script([experiment], name)
-        case ".csv", Experiment() as experiment:
-            return {name: steps_csv([experiment])}
-        case ".html", Race() as race:
-            return {name: race_page(race, view)}
-        case ".py", Race(runs=racing):
-            return as_script(racing, name)
-        case ".csv", Race(runs=racing):
-            return {name: steps_csv(racing, numbered=True)}
-        case ".html", Landscape() as landscape:
-            return {name: landscape_page(landscape, view)}
-        case ".py", Landscape(runs=runs):
-            return {name: formula_files.as_script(runs)}
-        case ".csv", Landscape(runs=runs):
-            return {name: formula_files.steps_csv(runs)}
+    runs = [shown] if isinstance(shown, Experiment) else shown.runs
+    study = runs[0].study if isinstance(runs[0], Experiment) else None
+    notation = Notation.for_fit(view, study, mixed=isinstance(shown, Race))
+    match Path(name).suffix.lower():
+        case ".html":
+            return {name: _page(shown, view, notation)}
+        case ".py":
+            made = _script(shown, name)
+            return made | {name: notation.code(made[name].decode()).encode()}
+        case ".csv":
+            head, _, rows = _table(shown).partition(b"\n")
+            head = ",".join(map(notation.heading, head.decode().split(","))).encode()
+            return {name: b"\n".join([head, rows])}
     raise InputError(f"An export's name must end in one of {', '.join(FORMATS)}, unlike “{name}”.")
+
+
+def _page(shown: Shown | Race, view: Settings, notation: Notation) -> bytes:
+    if isinstance(shown, Race):
+        return race_page(shown, view, notation)
+    if isinstance(shown, Landscape):
+        return landscape_page(shown, view, notation)
+    return as_page(shown, view, notation)
+
+
+def _script(shown: Shown | Race, name: str) -> dict[str, bytes]:
+    if isinstance(shown, Landscape):
+        return {name: formula_files.as_script(shown.runs)}
+    return as_script(shown.runs if isinstance(shown, Race) else [shown], name)
+
+
+def _table(shown: Shown | Race) -> bytes:
+    if isinstance(shown, Landscape):
+        return formula_files.steps_csv(shown.runs)
+    return steps_csv(shown.runs, numbered=True) if isinstance(shown, Race) else steps_csv([shown])
 
 
 def save(shown: Shown, path: Path, keep: Path | None = None, view: Settings = USUAL_VIEW) -> None:

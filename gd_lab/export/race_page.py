@@ -7,6 +7,7 @@ from gd_lab.export.html_page import EVERY_STEP, page
 from gd_lab.runs.experiment import Experiment, with_every_step
 from gd_lab.scenes import compare
 from gd_lab.settings import Settings
+from gd_lab.text.notation import Notation
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,6 @@ class Race:
         return self.runs[0].problem
 
 
-def race_page(race: Race, view: Settings) -> bytes:
+def race_page(race: Race, view: Settings, notation: Notation) -> bytes:
     runs = [with_every_step(run, EVERY_STEP // len(race.runs)) for run in race.runs]
-    return page(compare.scene(runs, view, live=False), *race.winner, race.lineup)
+    return page(compare.scene(runs, view, live=False), *race.winner, race.lineup, notation)

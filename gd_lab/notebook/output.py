@@ -9,6 +9,7 @@ from gd_core.losses import LOSSES
 from gd_lab.export.html_page import page, scene_of, with_steps
 from gd_lab.notebook.keywords import as_keywords
 from gd_lab.runs.experiment import Experiment
+from gd_lab.runs.homework.check import check, left_to_auto
 from gd_lab.runs.landscape import Landscape
 from gd_lab.runs.own_path import OwnPath
 from gd_lab.runs.study import Study
@@ -16,9 +17,8 @@ from gd_lab.scenes import own_path as own_path_scene
 from gd_lab.scenes.scene import Scene
 from gd_lab.settings import Settings, as_settings
 from gd_lab.text import landscape, own_path, sentences
-from gd_lab.text.notation import Notation
 from gd_lab.text.homework.report import report
-from gd_lab.runs.homework.check import check, left_to_auto
+from gd_lab.text.notation import Notation
 from gd_lab.text.numbers import counted
 
 MOST_BYTES = 2_480_000  # which leaves room under 2.5 MB for the escapes of a notebook's JSON

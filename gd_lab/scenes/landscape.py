@@ -42,7 +42,9 @@ def scene(
         ground.add_slopes(paths[0])
     for i, (run, at, look, name) in enumerate(zip(runs, places, looks, names, strict=True)):
         ground.add_path(f"run{i}", paths[i], look, name, alone)
-        heights.add_curve(f"run{i}", run.record.costs[at], look, dash=look.dash, last=int(at.argmax()))
+        heights.add_curve(
+            f"run{i}", run.record.costs[at], look, dash=look.dash, last=int(at.argmax())
+        )
     if alone:
         heights.add_preview("run0", looks[0])
     if alone and ground.is_curve and runs[0].ending == "diverged":

@@ -230,6 +230,7 @@ _ROWS = (
 )
 # fmt: on
 TABLE = {setting.name: setting for setting in _ROWS}
+WAY_OF_SHOWING = ("present", "controls", "notation")  # these outlast any change of the run
 LESSON_PROGRESS = ("stage", "guess", "attempt", "drawn", "best")
 # The settings that make up a Plan, each with its field there. Python keeps the word lambda.
 _FIELDS = {{"strength": "lambda"}.get(entry.name, entry.name): entry.name for entry in fields(Plan)}

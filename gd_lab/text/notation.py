@@ -7,6 +7,7 @@ import tokenize
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from typing import Self
 
 from gd_lab.runs.study import Study
@@ -32,7 +33,7 @@ _LETTERS: Rules = (
 )
 # A flag or a keyword keeps its name.
 _EPOCHS: Rules = ((r"(?<!--)\bepoch(?!s=)", "iteration"), (r"\bEpoch", "Iteration"))
-_IN_CODE = {"theta": "bw", "eta": "alpha"}
+_IN_CODE = {"theta": "bw", "eta": "alpha", '"theta ="': '"b, w ="', '"cost ="': '"J ="'}
 
 
 @dataclass(frozen=True)
@@ -75,16 +76,29 @@ class Notation:
         return text if has_more else re.sub("w₁(?![₀-₉])", "w", text)
 
     def code(self, source: str) -> str:
-        """Python, with other names for its variables. Its comments and strings stay."""
+        """Python, with other names for its variables. Text that it computes with stays as it is."""
         if not self.rules:
             return source
-        lines = source.splitlines(keepends=True)
+        starts = [0, *accumulate(map(len, io.StringIO(source)))]  # of each line
         for token in reversed([*tokenize.generate_tokens(io.StringIO(source).readline)]):
-            if token.type == tokenize.NAME and token.string in _IN_CODE:
-                (row, left), (_, right) = token.start, token.end
-                line = lines[row - 1]
-                lines[row - 1] = line[:left] + _IN_CODE[token.string] + line[right:]
-        return "".join(lines)
+            is_prose = token.string.startswith(("#", '"""'))
+            text = self(token.string) if is_prose else _IN_CODE.get(token.string, token.string)
+            at = starts[token.start[0] - 1] + token.start[1]
+            if text != token.string:
+                source = source[:at] + text + source[at + len(token.string) :]
+        return source
+
+    def heading(self, name: str) -> str:
+        """That of a column in an exported table.
+
+        >>> [*map(Notation(_LETTERS).heading, ["step", "theta0", "theta1", "held_out_cost"])]
+        ['iteration', 'b', 'w', 'held_out_J']
+        """
+        if not self.rules:
+            return name
+        if name.startswith("theta"):
+            return "b" if name == "theta0" else "w" + name[5:] * self.several
+        return {"step": "iteration", "eta": "alpha"}.get(name, name.replace("cost", "J"))
 
 
 OURS = Notation()

@@ -54,7 +54,7 @@ def control(form: Form, name: str, **options: Any) -> None:
         _text_box(form, name, **options)
 
 
-def _label(form: Form, name: str) -> str:
+def label_of(form: Form, name: str) -> str:
     """On a formula an epoch is one step, and θ is x or (x, y)."""
     on_a_formula = {"epochs": "Steps", "start": "Start"} if form.settings["f"] else {}
     return wording.notation(form)(on_a_formula.get(name, TABLE[name].label))
@@ -93,7 +93,7 @@ def _live(form: Form, name: str, slider: bool = True, **options: Any) -> None:
         sizes = slider_stops.Sizes.of(run.problem, run.plan) if run else slider_stops.Sizes()
     stops, index = slider_stops.around(name, sizes, value)
     shown = {
-        "label": _label(form, name),
+        "label": label_of(form, name),
         "help": options.get("help", _help(form, name)),
         "text": _text(form, name),
         "placeholder": _auto(form, name) if setting.default is None else "",
@@ -123,7 +123,7 @@ def live_box(key: str, name: str, shown: dict[str, Any], act: Callable[[str], No
 def _text_box(form: Form, name: str, **options: Any) -> None:
     if widget := bind(form, name, _text(form, name), partial(_typed, form, name)):
         options = {"placeholder": _auto(form, name), "help": _help(form, name)} | options
-        st.text_input(_label(form, name), autocomplete="off", **widget, **options)
+        st.text_input(label_of(form, name), autocomplete="off", **widget, **options)
 
 
 def _typed(form: Form, name: str, text: str) -> None:
@@ -149,7 +149,7 @@ def _choice(form: Form, name: str, **options: Any) -> None:
         titles = {setting.unset: setting.unset.title()} | titles
     if name != "notation":
         titles = {value: wording.worded(title) for value, title in titles.items()}
-    label = _label(form, name)
+    label = label_of(form, name)
     if form.settings[name] is None and (chosen := _resolved(form, name)) is not None:
         label += f": {titles[chosen]}" if name == "cost" else f" ({_auto(form, name)})"
     # A changed example is no longer named, which also lets it be picked again.

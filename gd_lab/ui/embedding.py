@@ -1,5 +1,6 @@
 """The lab in a frame of another page: the snippet that puts it there, and the controls it keeps."""
 
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -12,7 +13,7 @@ from gd_lab.runs.experiment import Experiment
 from gd_lab.settings import TABLE, Settings
 from gd_lab.settings.table import EMBEDDABLE
 from gd_lab.ui import formula_box
-from gd_lab.ui.controls import control
+from gd_lab.ui.controls import control, label_of
 from gd_lab.ui.page_table import Page
 from gd_lab.ui.session import Form, Session, current_session
 
@@ -49,7 +50,7 @@ def offer_snippet(address: str, settings: Settings, names: list[str]) -> None:
         chosen = fold.pills(
             f"Controls to show with the picture, up to {most}",
             names,
-            format_func=lambda name: TABLE[name].label,
+            format_func=partial(label_of, current_session()),
             selection_mode="multi",
             key="share-controls",
         )

@@ -13,7 +13,7 @@ from gd_lab.runs.landscape import Landscape
 from gd_lab.scenes import stills
 from gd_lab.server.views import VIEWS
 from gd_lab.settings import TABLE, Settings
-from gd_lab.settings.table import LESSON_PROGRESS
+from gd_lab.settings.table import LESSON_PROGRESS, WAY_OF_SHOWING
 from gd_lab.text.by_hand import how_close
 from gd_lab.text.names import short
 from gd_lab.ui import compute, controls, lesson_progress, player, verdict, wording
@@ -180,10 +180,8 @@ def _go(session: Session, place: Place) -> None:
 
 def _open_in_lab(session: Session, view: str) -> None:
     attempt = session.attempt
-    kept = {name: session.settings[name] for name in ("notation", *LESSON_PROGRESS)}
-    session.adopt(
-        attempt.settings.changed(present=session.presenting, lesson=attempt.lesson, **kept)
-    )
+    kept = {name: session.settings[name] for name in (*WAY_OF_SHOWING, *LESSON_PROGRESS)}
+    session.adopt(attempt.settings.changed(lesson=attempt.lesson, **kept))
     session.go_to({"features": "more_features", "landscape": "landscapes"}.get(view, "descend"))
 
 

@@ -10,6 +10,7 @@ from gd_lab.runs.sources import has_table
 from gd_lab.runs.study import Study
 from gd_lab.scenes.features import coefficient_names, slice_of
 from gd_lab.settings import Settings
+from gd_lab.settings.table import WAY_OF_SHOWING
 from gd_lab.text.names import short
 from gd_lab.text.symbols import coefficient
 from gd_lab.ui import compute, controls
@@ -34,7 +35,7 @@ def choose(session: Session) -> None:
         for label, values in EXAMPLES.items():
             if values["data"] == settings["data"] == "houses":
                 continue
-            kept = {name: settings[name] for name in ("present", "notation")}
+            kept = {name: settings[name] for name in WAY_OF_SHOWING}
             example = Settings().changed(**values, **kept)
             st.button(f"Try: {label.lower()}", on_click=session.adopt, args=(example,))
 

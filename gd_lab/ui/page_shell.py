@@ -12,6 +12,7 @@ from gd_lab.errors import InputError, NeedsLandscapes, NoFormula
 from gd_lab.server import streamlit_internals
 from gd_lab.server.workbench import NoFile
 from gd_lab.settings import Settings
+from gd_lab.settings.table import WAY_OF_SHOWING
 from gd_lab.ui import compute, embedding, own_table, share, sidebar, tab_storage, uploads
 from gd_lab.ui.controls import buttons, control
 from gd_lab.ui.markdown import escape_markdown
@@ -135,7 +136,7 @@ def _show_error(session: Session, error: InputError) -> None:
 
 def _reset(session: Session) -> None:
     """The data stays, unless it is a link's table or a class file that cannot be read."""
-    names = ("f" if session.page.takes_formula else "data", "table", "present", "controls")
+    names = ("f" if session.page.takes_formula else "data", "table", *WAY_OF_SHOWING)
     kept = {name: session.settings[name] for name in names}
     fresh = Settings().changed(**kept)
     try:

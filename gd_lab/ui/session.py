@@ -19,7 +19,7 @@ from gd_lab.server.streamlit_internals import Container
 from gd_lab.server.visitor_data import VisitorData, choices_in
 from gd_lab.settings import TABLE, Settings, from_query
 from gd_lab.settings.edits import edited
-from gd_lab.settings.table import LESSON_PROGRESS
+from gd_lab.settings.table import LESSON_PROGRESS, WAY_OF_SHOWING
 from gd_lab.ui.page_table import PAGES, Page
 
 Query = dict[str, list[str]]
@@ -110,9 +110,7 @@ class Session(Form):
     page: Page = PAGES[0]
     heading_for: str | None = None  # the page that a button has asked for
     last_page_name: str = ""  # empty until the first rerun
-    embedded: bool = (
-        False  # a frame in another page shows the picture and the chosen controls alone
-    )
+    embedded: bool = False  # in another page's frame: only the picture and the chosen controls
     rerun: Rerun = field(default_factory=Rerun)
     recent_urls: deque[Query] = field(default_factory=lambda: deque(maxlen=8))  # read or written
     changed_by_control: bool = False  # the settings are newer than the URL
@@ -166,7 +164,7 @@ class Session(Form):
         """The settings that this page is to open with."""
         if not self.crosses_to(page):
             return self.chosen
-        everywhere = ("present", "controls", "lesson", *LESSON_PROGRESS)
+        everywhere = (*WAY_OF_SHOWING, "lesson", *LESSON_PROGRESS)
         return self.set_aside.changed(**{name: self.settings[name] for name in everywhere})
 
     def go_to(self, page: str) -> None:

@@ -17,7 +17,15 @@ from gd_lab.settings.presets import PRESETS
 from gd_lab.text.names import short
 from gd_lab.text.numbers import number
 from gd_lab.text.sentences import rate
-from gd_lab.ui import compute, data_picker, file_choices, formula_box, homework, start_boxes, uploads
+from gd_lab.ui import (
+    compute,
+    data_picker,
+    file_choices,
+    formula_box,
+    homework,
+    start_boxes,
+    uploads,
+)
 from gd_lab.ui.controls import buttons, control
 from gd_lab.ui.markdown import escape_markdown
 from gd_lab.ui.session import Session

@@ -4,7 +4,8 @@ import re
 import pytest
 
 from gd_core import tune
-from gd_lab import lessons
+from gd_lab import export, lessons
+from gd_lab.runs.experiment import experiment_on
 from gd_lab.runs.study import prepare
 from gd_lab.settings import from_query
 
@@ -116,3 +117,23 @@ def test_a_courses_example_ends_where_its_lab_does(preset, printed):
     settings = from_query(f"preset={preset}")
     problem = prepare(settings).problem
     assert tune(problem, settings.plan_for(problem))[1].theta == pytest.approx(printed, abs=1e-8)
+
+
+def test_exports_follow_the_notation_and_give_the_same_numbers(capsys):
+    view = from_query("preset=ng-houses&rule=momentum&epochs=20")
+    run = experiment_on(prepare(view), view)
+    script, table, html = (
+        export.files(run, name, view)[name].decode() for name in ("a.py", "a.csv", "a.html")
+    )
+    assert not re.search(r"θ|η|\btheta\b|\beta\b", script)
+    exec(script, {})
+    said, _, numbers = capsys.readouterr().out.splitlines()[-1].partition(" = ")
+    assert (said, json.loads(numbers)) == ("b, w", pytest.approx(run.theta))
+    assert table.startswith("iteration,epoch,alpha,b,w,J\n")
+    assert "intercept b" in html
+    assert "intercept θ" not in html
+
+
+def test_the_notation_goes_with_the_visitor_to_a_formula(page):
+    shown = page("data=line&notation=wb").go("landscapes")
+    assert shown.live["eta"]["label"] == "Learning rate α"
