@@ -86,7 +86,7 @@ PRESETS = {
         eta=0.1,
         epochs=20,
         notation="theta",
-        pin=tuple(f"eta={eta}&epochs=20" for eta in (0.02, 0.1, 0.5)),
+        pin=tuple(f"eta={eta}&epochs=20" for eta in (0.5, 0.1, 0.02)),
     ),
     "parabola": _landscape("A parabola", "x^2", 0.2, 40, start=(10.0,), window=(-12.0, 12.0)),
     "wave": _landscape(

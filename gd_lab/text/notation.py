@@ -26,6 +26,7 @@ _LETTERS: Rules = (
     (rf"{_ALONE}η(?!\w)", "α"),
     (r"^cost$|(?<=: )cost$", "J"),
     (r"\b([Tt]he (?:penalised |least possible )?cost)\b", r"\1 J"),
+    (r"(?<=cost J) (?=\(1/)", " = "),
     # A step that is counted is an iteration. One that is described is still a step.
     (r"(?<=\d )step(?=s?\b)|\bstep(?= \d|$| \(log)|^step(?=s$)", "iteration"),
     (r"(?:(?<=\b[Bb]y )|(?<=^Linear ))step(?=s\b)", "iteration"),

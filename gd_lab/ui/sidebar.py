@@ -58,7 +58,7 @@ def draw(session: Session) -> None:
                 control(session, "batch")
             control(session, "epochs")
         control(session, "lambda")
-        control(session, "cost")
+        control(session, "cost", help=None)
         if plan.cost == "log":
             st.caption(LOG_LOSS)
         if settings["solver"] != "svd" or racing:

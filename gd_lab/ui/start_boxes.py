@@ -27,16 +27,16 @@ def draw(session: Session) -> None:
     is_formula = isinstance(shown, Landscape)
     names = VARIABLES if is_formula else [coefficient(j) for j in range(len(drawn))]
     given = shown.plan.start if session.settings["start"] else None
-    with st.container(key="starts", horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+    with st.container(key="starts", horizontal=True, vertical_alignment="center", gap="xsmall"):
         for j, (name, value) in enumerate(zip(names, drawn, strict=False)):
             text = TABLE["start"].spell(given[j : j + 1])[0] if given else ""
             act = partial(_enter, session, given or drawn, drawn, j)
             if widget := bind(session, f"start-{j}" if j else "start", text, act):
-                label = escape_markdown(f"Start {name}")
+                label = escape_markdown(name if j else f"Start {name}")
                 st.text_input(label, placeholder=number(value, 3), autocomplete="off", **widget)
         zeros = (0.0,) * len(drawn)
         label, start = ("Random", None) if given == zeros else ("Zeros", zeros)
-        st.button(label, "zeros", on_click=_set, args=(session, start))
+        st.button(label, "zeros", on_click=_set, args=(session, start), type="tertiary")
 
 
 def _random_start(shown: Shown) -> Start:

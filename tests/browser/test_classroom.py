@@ -206,7 +206,7 @@ def test_a_clicked_control_gives_up_the_keys_and_one_reached_by_tab_keeps_them(o
 
     def pick_an_example():
         page.locator(".st-key-preset input").click()
-        page.get_by_role("option", name="Stochastic descent").click()
+        page.get_by_role("option", name="Solver: stochastic").click()
 
     for click in (pick_an_example, partial(tab.pick, "Batch")):
         tab.redrawn(click)

@@ -1,3 +1,5 @@
+from playwright.sync_api import expect
+
 from tests.homework.students import exercise, solve
 
 
@@ -16,4 +18,4 @@ def test_a_check_follows_the_settings_and_survives_back_and_reload(open_tab):
     tab.says("It matches")
     tab.page.reload()
     tab.says("It matches")
-    assert tab.box("mine").input_value() == str(solve(task))
+    expect(tab.box("mine")).to_have_value(str(solve(task)))

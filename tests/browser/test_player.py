@@ -54,6 +54,8 @@ def test_a_moved_picture_is_the_one_that_plotly_draws_in_full(open_tab, path):
     tab = open_tab(path, **PAUSED)
     for frame in ("30", "3"):
         tab.player.get_by_role("slider", name="Step").fill(frame)
+    for _ in range(2):  # a worked step's key may take a second line, and the plot then shrinks
+        tab.page.evaluate("new Promise(requestAnimationFrame)")
     moved = tab.page.evaluate(SHAPES)
     for width in (1200, 1280):  # a new size makes Plotly draw everything afresh
         tab.page.set_viewport_size({"width": width, "height": 720})

@@ -84,7 +84,7 @@ def test_a_courses_example_sets_the_notation_and_the_next_example_keeps_it(page)
 def test_gerons_rates_open_side_by_side_and_leave_no_pins_behind(page):
     shown = page("preset=batch").choose("preset", "geron-rates")
     runs = [row[0] for row in shown.scene["explanation"]["table"][1:]]
-    assert runs == ["η = 0.02", "η = 0.1", "η = 0.5 ✗"]
+    assert runs == ["η = 0.5 ✗", "η = 0.1", "η = 0.02"]
     assert shown.choose("preset", "batch").url == {"preset": "batch"}
 
 
@@ -103,7 +103,7 @@ def test_each_number_of_the_start_has_its_box(page):
     assert shown.press("Zeros").url["start"] == "0,0"
     assert "start" not in shown.press("Random").url
     boxes = page("data=houses&notation=wb", "more_features").app.sidebar.text_input
-    assert [box.label for box in boxes] == ["Start b", *(f"Start w{j}" for j in "₁₂₃₄")]
+    assert [box.label for box in boxes] == ["Start b", *(f"w{j}" for j in "₁₂₃₄")]
 
 
 @pytest.mark.parametrize(
