@@ -148,5 +148,7 @@ class Basin:
         _, s, turn = np.linalg.svd(self.near.R[:, pair] / sides, full_matrices=False)
         lengths = np.sqrt(self.unit / self.near.weight) / s.clip(min=1e-7)
         rays = turn.T @ (lengths[:, None] * CIRCLE) / sides[:, None]
+        if len(self.y) > DRAWN_ROWS:  # a sample is rough anyway, so half the corners will do
+            rays = rays[:, ::2]
         rises = self.rise(pair, rays.T[:, None] * RADII[:, None])
         return rays, np.log(np.maximum.accumulate(rises.clip(min=1e-12 * self.unit), axis=1))
