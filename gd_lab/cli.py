@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import click
 
 from gd_lab.errors import InputError, UnsupportedLibrary
-from gd_lab.runs.experiment import Experiment, experiment_on
+from gd_lab.runs.experiment import experiment_on
 from gd_lab.runs.homework.check import check, left_to_auto
-from gd_lab.runs.landscape import Shown, landscape_of
+from gd_lab.runs.landscape import Shown, landscape_of, study_of
 from gd_lab.runs.study import prepare
 from gd_lab.settings import TABLE, Setting, Settings, names_in, strictly
 from gd_lab.text import formula_summary, summary
@@ -100,7 +100,7 @@ def run(file: Path | None, export: Path | None, as_json: bool, **texts: tuple[st
         save(shown, export, keep=file, view=settings)
     if file:
         facts["settings"]["file"] = str(file)
-    notation = Notation.for_fit(settings, shown.study if isinstance(shown, Experiment) else None)
+    notation = Notation.of(settings, study_of(shown))
     click.echo(json.dumps(facts, allow_nan=False) if as_json else notation(text))
 
 

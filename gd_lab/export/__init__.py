@@ -9,7 +9,7 @@ from gd_lab.export.html_page import as_page, landscape_page
 from gd_lab.export.race_page import Race, race_page
 from gd_lab.export.script import as_script, needs_sheet
 from gd_lab.runs.experiment import Experiment
-from gd_lab.runs.landscape import Landscape, Shown
+from gd_lab.runs.landscape import Landscape, Shown, study_of
 from gd_lab.settings import Settings
 from gd_lab.text.notation import Notation
 
@@ -22,8 +22,7 @@ USUAL_VIEW = Settings()
 def files(shown: Shown | Race, name: str, view: Settings = USUAL_VIEW) -> dict[str, bytes]:
     """File name -> content, by the extension of `name`. A script may have its data beside it."""
     runs = [shown] if isinstance(shown, Experiment) else shown.runs
-    study = runs[0].study if isinstance(runs[0], Experiment) else None
-    notation = Notation.for_fit(view, study, mixed=isinstance(shown, Race))
+    notation = Notation.of(view, study_of(runs[0]), mixed=isinstance(shown, Race))
     match Path(name).suffix.lower():
         case ".html":
             return {name: _page(shown, view, notation)}

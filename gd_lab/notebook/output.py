@@ -90,7 +90,7 @@ def _output(
     view: Settings,
 ) -> Output:
     """With as many single steps as fit. The overview of any run does."""
-    notation = Notation.for_fit(view, None if isinstance(shown, Landscape) else shown.study)
+    notation = Notation.of(view, None if isinstance(shown, Landscape) else shown.study)
     for last in (EVERY_STEP, *FEWER_STEPS):
         scene = draw(_narrowed(shown, last), view)
         document = page(scene, *verdict, notes, notation, compact=True).decode()

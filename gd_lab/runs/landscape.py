@@ -15,6 +15,7 @@ from gd_core.rules import RULES
 from gd_lab.errors import InputError
 from gd_lab.runs import thinning
 from gd_lab.runs.experiment import Experiment, Record, Recorded, cut_down
+from gd_lab.runs.study import Study
 from gd_lab.runs.terrain import Terrain, given_window, survey, window_around
 from gd_lab.settings import MAX_PINS, Settings
 from gd_lab.settings.formula_edits import MAY_BE_OWN, OWN, pin_of, racers
@@ -101,6 +102,10 @@ class Landscape:
 
 
 Shown = Experiment | Landscape  # what a page's controls and its exports are about
+
+
+def study_of(shown: Shown | FormulaRun | None) -> Study | None:
+    return shown.study if isinstance(shown, Experiment) else None
 
 
 def landscape_of(settings: Settings, cached: Cached = lambda key, job: job()) -> Landscape:

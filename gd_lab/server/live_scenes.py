@@ -4,14 +4,13 @@
 """
 
 import json
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from gd_core.auto.plan import MAX_STEPS
 from gd_lab.errors import InputError
-from gd_lab.runs.landscape import Landscape, Shown
+from gd_lab.runs.landscape import Landscape, Shown, study_of
 from gd_lab.scenes.scene import digest, labelled
 from gd_lab.server import jobs
 from gd_lab.server.cache import MB, Cache
@@ -113,22 +112,15 @@ def _needs_hurry(shown: Shown, settings: Settings) -> bool:
     return not settings["epochs"] and not (shown.problem.d == 2 and is_scanned)
 
 
-def notation_of(bench: Workbench, settings: Settings, several: bool, mixed: bool) -> Notation:
-    def names() -> Iterator[str]:
-        with suppress(InputError):  # the page says why there is no table
-            table = bench.table(settings)
-            yield from (column.name for column in (table.columns if table else ()))
-
-    return Notation.of(settings, names(), several, mixed)
-
-
 def encoded(view: str, bench: Workbench, settings: Settings, look: int | None = None) -> bytes:
     """A change asks the route and a rerun for the same scene, and only the first makes it."""
 
     def make() -> _Encoded:
         scene = VIEWS[view].scene(bench, settings, look)
-        several, mixed = scene.kind == "features", scene.kind == "compare"
-        return _Encoded(scene.encode(notation_of(bench, settings, several, mixed)))
+        shown = VIEWS[view].main_run(bench, settings) if settings["notation"] == "wb" else None
+        return _Encoded(
+            scene.encode(Notation.of(settings, study_of(shown), scene.kind == "compare"))
+        )
 
     # A lesson's race is read from its file, which a teacher may edit while the server runs.
     shared = is_public(settings) and view != "lesson_compare"

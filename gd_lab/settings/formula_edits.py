@@ -20,7 +20,6 @@ MAY_BE_OWN = (*OWN, "first_t", "beta", "epochs", "tol")
 
 
 def edited(settings: Settings, used: Plan | None, name: str, value: Any) -> Settings:
-    settings = in_step(settings)
     view = {kept: settings[kept] for kept in names_in("view") if kept not in ("pin", "window")}
     if name == "preset":
         return Settings().changed(**view, preset=value) if value else settings.without("preset")
@@ -40,7 +39,7 @@ def edited(settings: Settings, used: Plan | None, name: str, value: Any) -> Sett
         return in_step(settings.changed(pin=pins[-MAX_PINS:]))
     if name not in RATE:
         return settings.changed(**{name: value})
-    settings = with_rate(settings, used, name, value)
+    settings = with_rate(in_step(settings), used, name, value)
     if (at := _place(settings)) is None:
         return settings
     pins = settings["pin"]

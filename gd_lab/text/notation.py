@@ -45,23 +45,21 @@ class Notation:
     several: bool = False  # there is more than one w, so each has its number
 
     @classmethod
-    def of(cls, settings: Settings, names: Iterable[str], several: bool, mixed: bool) -> Self:
-        """A rule that would change one of the user's `names` is left out.
+    def of(
+        cls, settings: Settings, study: Study | None, mixed: bool = False, names: Iterable[str] = ()
+    ) -> Self:
+        """A rule is left out if it would change a name or a value of the study, or one of `names`.
 
         An epoch is an iteration only in batch descent, and not where solvers are `mixed`.
         """
         if settings["notation"] != "wb":
             return cls()
         rules = _LETTERS + _EPOCHS * (settings["solver"] == "batch" and not mixed)
-        names = list(names)
-        safe = (rule for rule in rules if not any(map(_compiled(rule[0]).search, names)))
-        return cls(tuple(safe), several or any("w₁" in name for name in names))
-
-    @classmethod
-    def for_fit(cls, settings: Settings, study: Study | None, mixed: bool = False) -> Self:
-        """For text about runs on this study or, with none, on a formula."""
-        names = (*study.data.x_names, study.data.y_name) if study else ()
-        return cls.of(settings, names, bool(study and study.problem.d > 2), mixed)
+        columns = (*study.features, study.target) if study else ()
+        theirs = [*names, *(text for each in columns for text in (each.name, *each.values))]
+        safe = (rule for rule in rules if not any(map(_compiled(rule[0]).search, theirs)))
+        several = bool(study and study.problem.d > 2) or any("w₁" in text for text in theirs)
+        return cls(tuple(safe), several)
 
     def __call__(self, text: str) -> str:
         """

@@ -104,3 +104,9 @@ def test_a_formula_on_a_page_for_data_leads_to_landscapes(page):
     shown = page(BOOK)
     assert "for a formula" in shown.text
     assert "x = 0.06047" in shown.press("Open it on Landscapes").text
+
+
+def test_a_bad_pin_is_named_and_does_not_block_other_changes(page):
+    shown = page(f"{BOOK}&pin=eta%3Dfast", "landscapes").press("Present")
+    assert "In a pinned run, eta must be" in shown.error
+    assert "Reached a minimum" in shown.press("Reset").text

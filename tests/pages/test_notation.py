@@ -137,3 +137,9 @@ def test_exports_follow_the_notation_and_give_the_same_numbers(capsys):
 def test_the_notation_goes_with_the_visitor_to_a_formula(page):
     shown = page("data=line&notation=wb").go("landscapes")
     assert shown.live["eta"]["label"] == "Learning rate α"
+
+
+def test_the_values_of_a_category_are_left_alone(page):
+    shown = page("table=stage,y;Step 1,3;Step 2,5;Step 1,4;Step 2,7&notation=wb")
+    assert "[stage = Step 2]" in shown.text
+    assert "Iteration 2" not in json.dumps(shown.scene["panels"][0])
