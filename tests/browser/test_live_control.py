@@ -167,6 +167,8 @@ def test_on_an_upload_the_picture_follows_before_the_release(open_tab):
     tab.upload("marks.csv", b"hours,score\n1,52\n2,55\n3,61\n4,64\n")
     tab.ready().page.get_by_text("More", exact=True).click()
     slider(tab, "beta").wait_for()
+    unfolded = "() => !document.querySelector('.st-key-more details').getAnimations().length"
+    tab.ready().page.wait_for_function(unfolded)
     tab.redrawn(lambda: drag(tab, "beta", 0.9, 0.5))
     assert "beta" not in tab.page.url
     tab.page.mouse.up()

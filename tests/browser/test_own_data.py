@@ -68,9 +68,9 @@ def click_cell(tab, row, x):
 
 WATCH_SENDING = """() => {
   window.send ??= WebSocket.prototype.send;
-  window.sent = false;
+  window.sent = 0;
   WebSocket.prototype.send = function (message) {
-    window.sent = true;
+    window.sent++;
     send.call(this, message);
   };
 }"""
@@ -84,8 +84,15 @@ def on_the_grid(tab, gesture):
     for _ in range(3):
         with suppress(PlaywrightTimeout):
             gesture()
-            return tab.page.wait_for_function("window.sent", timeout=2000)
-    pytest.fail("The grid took no notice.")
+            tab.page.wait_for_function("window.sent", timeout=2000)
+            break
+    else:
+        pytest.fail("The grid took no notice.")
+    # Once an entry has come back in its data, the grid sends again. That would cross a click.
+    with suppress(PlaywrightTimeout):
+        tab.page.wait_for_function("window.sent > 1", timeout=3000)
+    tab.page.wait_for_timeout(300)
+    tab.page.wait_for_selector("[data-test-script-state=notRunning]")
 
 
 def edit(tab, row, text, x=-40):
